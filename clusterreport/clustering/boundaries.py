@@ -11,7 +11,10 @@ import numpy as np
 
 from clusterreport._util.numeric import Flags, Floats, Integers, kernel
 from clusterreport.clustering.constants import SMALL_FIRST
+from clusterreport.geometry.distances import nearest_rows
+from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Space
+from clusterreport.limits import FIT_ROWS
 
 NO_VALLEY = -3.0
 _NEAR, _FAR, _SOFTNESS = 2, 8, 0.7  # a weight falls by e over this share of the way between two neighbours
@@ -52,9 +55,16 @@ class Nearness:
         """Clusters × rows: the weight of each cluster around each row."""
         return _summed(self.weights, labels.astype(np.int64), k)
 
+    def margins(self, is_second: Flags) -> Floats:
+        """Of two clusters: per row, how much nearer it is to the second."""
+        return _margins(self.pulls(is_second.astype(np.int64), 2), self.softness)
+
+    def contacts(self, labels: Integers, k: int) -> Floats:
+        return _contacts(labels.astype(np.int64), self.pulls(labels, k))
+
     def boundaries(self, labels: Integers, pulls: Floats) -> Boundaries:
         labels = labels.astype(np.int64)
-        pairs = _neighbouring(_contacts(labels, pulls))
+        pairs = neighbouring(_contacts(labels, pulls))
         return Boundaries(pairs, *_valleys(labels, pulls, self.softness, pairs))
 
     def merges(self, labels: Integers, k: int) -> Integers:
@@ -63,7 +73,7 @@ class Nearness:
         contacts, depths = _contacts(labels, pulls), np.full((k, k), np.nan)
         alive, merged = np.arange(k), np.empty((k - 1, 2), np.int64)
         for step in range(k - 1):
-            pairs = alive[_neighbouring(contacts[np.ix_(alive, alive)])]
+            pairs = alive[neighbouring(contacts[np.ix_(alive, alive)])]
             new = pairs[np.isnan(depths[tuple(pairs.T)])]
             depths[tuple(new.T)] = _valleys(labels, pulls, self.softness, new)[0]
             (one, other), sizes = pairs.T, np.bincount(labels, minlength=k)
@@ -114,9 +124,10 @@ def _contacts(labels: Integers, pulls: Floats) -> Floats:
     return contacts
 
 
-def _neighbouring(contacts: Floats) -> Integers:
+def neighbouring(contacts: Floats) -> Integers:
+    """The pairs of codes in which one cluster is among those that the other touches most."""
     k, both = len(contacts), contacts + contacts.T
-    np.fill_diagonal(both, -1)
+    np.fill_diagonal(both, -np.inf)
     is_near = np.zeros((k, k), bool)
     is_near[np.arange(k)[:, None], np.argsort(-both, axis=1, kind="stable")[:, : min(_RIVALS, k - 1)]] = True
     return np.argwhere(np.triu(is_near | is_near.T))
@@ -130,18 +141,35 @@ def _valleys(labels: Integers, pulls: Floats, softness: Floats, pairs: Integers)
         first, second, count = pairs[pair, 0], pairs[pair, 1], 0
         for row in range(len(labels)):
             if labels[row] == first or labels[row] == second:
-                one, other = pulls[first, row] + 1e-37, pulls[second, row] + 1e-37
-                # On evenly spread rows, this is the distance to the boundary.
-                reach = softness[row] * np.log((one + other) / (2 * min(one, other)))
-                margins[count], is_second[count] = reach if other > one else -reach, labels[row] == second
+                margins[count] = _margin(pulls[first, row], pulls[second, row], softness[row])
+                is_second[count] = labels[row] == second
                 count += 1
-        depths[pair], falls[pair] = valley(margins[:count], is_second[:count])
+        depths[pair], falls[pair] = valley(margins[:count], is_second[:count], count)
     return depths, falls
 
 
 @kernel
-def valley(places: Floats, is_second: Flags) -> tuple[float, float]:
-    """The deepest valley where two groups of places meet, with the second group the higher, and its fall."""
+def _margins(pulls: Floats, softness: Floats) -> Floats:
+    margins = np.empty(len(softness))
+    for row in range(len(softness)):
+        margins[row] = _margin(pulls[0, row], pulls[1, row], softness[row])
+    return margins
+
+
+@kernel
+def _margin(first_pull: float, second_pull: float, softness: float) -> float:
+    """On evenly spread rows, this is the distance to the boundary."""
+    one, other = first_pull + 1e-37, second_pull + 1e-37
+    reach = softness * np.log((one + other) / (2 * min(one, other)))
+    return reach if other > one else -reach
+
+
+@kernel
+def valley(places: Floats, is_second: Flags, searched: int) -> tuple[float, float]:
+    """The deepest valley where two groups of places meet, with the second group the higher, and its fall.
+
+    The cut is taken to be the best among `searched` rows.
+    """
     n, order = len(places), np.argsort(places)
     ordered, seconds = np.empty(n), 0
     for row in range(n):
@@ -167,10 +195,11 @@ def valley(places: Floats, is_second: Flags) -> tuple[float, float]:
             first, last = _rank(ordered, start), _rank(ordered, start + width)
             inside = last - first
             before, before_rate, before_rows = _side(ordered, start, first, -width, inside)
-            if before - _allowance(n, before_rows, inside) <= deepest:
+            if before - _allowance(searched, before_rows, inside) <= deepest:
                 continue
             after, after_rate, after_rows = _side(ordered, start + width, last, width, inside)
-            depth = min(before, after) - _allowance(n, before_rows if before < after else after_rows, inside)
+            beside = before_rows if before < after else after_rows
+            depth = min(before, after) - _allowance(searched, beside, inside)
             if depth > deepest:
                 deepest, fall = depth, np.log((min(before_rate, after_rate) + 0.5) / (inside + 0.5))
     return deepest, fall
@@ -211,3 +240,13 @@ def _rank(ordered: Floats, value: float) -> int:
         start += half * (ordered[start + half - 1] < value)
         length -= half
     return start + (ordered[start] < value)
+
+
+def without_noise(points: Floats, labels: Integers) -> Integers:
+    """Noise joins its nearest cluster: calling the rows between two noise must not make a gap of them."""
+    labels, is_noise = labels.astype(np.int64), labels < 0
+    if is_noise.any():
+        known = np.flatnonzero(~is_noise)
+        known = known[sample_rows(len(known), FIT_ROWS, np.random.default_rng(0), [labels[known]])]
+        labels[is_noise] = labels[known][nearest_rows(points[known], points[is_noise])[0]]
+    return labels

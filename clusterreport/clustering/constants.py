@@ -13,6 +13,13 @@ GAP = math.log(4)
 # The power of a piece's size in the order of merging. Of 0.5 to 4, this came nearest to generated groups.
 SMALL_FIRST = 3
 
+# Standard errors: the price of testing a pair of clusters in two views. It keeps the cuts through one cluster
+# that are called real under 5%: benchmarks/real_clusters.py.
+SECOND_LOOK = 0.5
+# Of the smaller cluster. Below the first, rows can hardly show a valley. Below the second, a valley that
+# falls short of real is no sign of a cut either: benchmarks/ablation.py.
+TOO_FEW_ROWS, FEW_ROWS = 8, 30
+
 # The adjusted Rand index with the true groups from which a partition is right, by convention.
 RIGHT = 0.8
 # Of the best merit so far: the search goes beyond a stretch of k that comes this close. On generated

@@ -10,12 +10,11 @@ from scipy.special import expit
 from clusterreport._util.numeric import Floats, Integers, kernel
 from clusterreport.clustering.algorithms.hierarchy import root, singletons
 from clusterreport.clustering.algorithms.spanning import Density
-from clusterreport.clustering.boundaries import Boundaries, Nearness
+from clusterreport.clustering.boundaries import Boundaries, Nearness, without_noise
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.clustering.constants import GAP, REAL_DEPTH
 from clusterreport.clustering.evidence.panel import pairs_together
 from clusterreport.clustering.sizes import min_cluster_size, tiny_clusters
-from clusterreport.geometry.distances import nearest_rows
 from clusterreport.geometry.embedding import principal_components
 from clusterreport.geometry.space import Space
 
@@ -77,7 +76,7 @@ class Landscape:
     def _measure(self, candidate: Candidate) -> _Measured:
         key = candidate.labels.tobytes()
         if key not in self._measured:
-            labels = self._without_noise(candidate.labels)
+            labels = without_noise(self.space.points, candidate.labels)
             sizes, boundaries = np.bincount(labels), self.boundaries(labels)
             signals = {
                 **self._context(),
@@ -90,13 +89,6 @@ class Landscape:
             cores = [_joined(boundaries.pairs[boundaries.depths < bar], len(sizes))[labels] for bar in _BARS]
             self._measured[key] = _Measured(labels, signals, cores)
         return self._measured[key]
-
-    def _without_noise(self, labels: Integers) -> Integers:
-        """Calling the rows between two clusters noise must not make a gap of them."""
-        labels, is_noise, points = labels.astype(np.int64), labels < 0, self.space.points
-        if is_noise.any():
-            labels[is_noise] = labels[~is_noise][nearest_rows(points[~is_noise], points[is_noise])[0]]
-        return labels
 
     def _context(self) -> dict[str, float]:
         return {

@@ -1,0 +1,1 @@
+"""Which clusters of a candidate are real."""
