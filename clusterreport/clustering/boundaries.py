@@ -2,7 +2,8 @@
 
 Each row of the two gets a margin: how much nearer it is to one cluster than to the other. Margins follow
 any shape, in any number of columns, and leave the row itself out. Through one cluster they are spread evenly
-or peak at the cut. At a real boundary few rows have a small margin.
+or peak at the cut. At a real boundary few rows have a small margin. A second look measures the same
+valley along the line that best parts the two.
 """
 
 from dataclasses import dataclass
@@ -10,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterreport._util.numeric import Flags, Floats, Integers, kernel
-from clusterreport.clustering.constants import SMALL_FIRST
+from clusterreport.clustering.constants import GAP, SMALL_FIRST
 from clusterreport.geometry.distances import nearest_rows
 from clusterreport.geometry.sampling import sample_rows
-from clusterreport.geometry.space import Space
+from clusterreport.geometry.space import Geometry, Space
 from clusterreport.limits import FIT_ROWS
 
 NO_VALLEY = -3.0
@@ -144,7 +145,7 @@ def _valleys(labels: Integers, pulls: Floats, softness: Floats, pairs: Integers)
                 margins[count] = _margin(pulls[first, row], pulls[second, row], softness[row])
                 is_second[count] = labels[row] == second
                 count += 1
-        depths[pair], falls[pair] = valley(margins[:count], is_second[:count], count)
+        depths[pair], falls[pair] = valley(margins[:count], is_second[:count], count, -np.inf)
     return depths, falls
 
 
@@ -165,10 +166,10 @@ def _margin(first_pull: float, second_pull: float, softness: float) -> float:
 
 
 @kernel
-def valley(places: Floats, is_second: Flags, searched: int) -> tuple[float, float]:
+def valley(places: Floats, is_second: Flags, searched: int, least_fall: float) -> tuple[float, float]:
     """The deepest valley where two groups of places meet, with the second group the higher, and its fall.
 
-    The cut is taken to be the best among `searched` rows.
+    The cut is taken to be the best among `searched` rows. A valley counts from `least_fall` on.
     """
     n, order = len(places), np.argsort(places)
     ordered, seconds = np.empty(n), 0
@@ -200,8 +201,9 @@ def valley(places: Floats, is_second: Flags, searched: int) -> tuple[float, floa
             after, after_rate, after_rows = _side(ordered, start + width, last, width, inside)
             beside = before_rows if before < after else after_rows
             depth = min(before, after) - _allowance(searched, beside, inside)
-            if depth > deepest:
-                deepest, fall = depth, np.log((min(before_rate, after_rate) + 0.5) / (inside + 0.5))
+            falls_by = np.log((min(before_rate, after_rate) + 0.5) / (inside + 0.5))
+            if depth > deepest and falls_by >= least_fall:
+                deepest, fall = depth, falls_by
     return deepest, fall
 
 
@@ -250,3 +252,25 @@ def without_noise(points: Floats, labels: Integers) -> Integers:
         known = known[sample_rows(len(known), FIT_ROWS, np.random.default_rng(0), [labels[known]])]
         labels[is_noise] = labels[known][nearest_rows(points[known], points[is_noise])[0]]
     return labels
+
+
+def gap_along_line(pair: Floats, is_second: Flags) -> tuple[float, float]:
+    """The depth and fall of a valley that few rows, or many columns of noise, hide from neighbours.
+
+    A cut near one end of a line had few places to choose among. A curve thins along a line too, so only a
+    steep fall counts.
+    """
+    smaller = min(is_second.sum(), (~is_second).sum())
+    return valley(_discriminant_places(pair, is_second), is_second, 2 * int(smaller), GAP)
+
+
+def _discriminant_places(pair: Floats, is_second: Flags) -> Floats:
+    """Each row's place along Fisher's discriminant, by ridge regression.
+
+    A row is placed as if left out of the fit, or any split of few rows in many columns would show a valley.
+    """
+    scores, sides = Geometry("standard").space(pair).points, is_second - is_second.mean()
+    n, width = scores.shape
+    solved = np.linalg.solve(scores.T @ scores + width * np.eye(width), scores.T)
+    leverages = np.einsum("ij,ji->i", scores, solved) + 1 / n
+    return (scores @ (solved @ sides) - leverages * sides) / (1 - leverages)

@@ -8,14 +8,11 @@ import math
 
 # Standard errors. Over 95% of cuts through one cluster stay under it: benchmarks/boundaries.py.
 REAL_DEPTH = 2.0
-# A fourfold fall in density, which chance seldom makes even along a thin curve.
+# A fourfold fall in density, which chance seldom makes even along a thin curve, or across a bent one.
 GAP = math.log(4)
 # The power of a piece's size in the order of merging. Of 0.5 to 4, this came nearest to generated groups.
 SMALL_FIRST = 3
 
-# Standard errors: the price of testing a pair of clusters in two views. It keeps the cuts through one cluster
-# that are called real under 5%: benchmarks/real_clusters.py.
-SECOND_LOOK = 0.5
 # Of the smaller cluster. Below the first, rows can hardly show a valley. Below the second, a valley that
 # falls short of real is no sign of a cut either: benchmarks/ablation.py.
 TOO_FEW_ROWS, FEW_ROWS = 8, 30

@@ -10,7 +10,7 @@ from clusterreport._util.tasks import generator
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.verdict.judge import Judge, judged_rows
 from clusterreport.clustering.candidates import Candidate, Candidates
-from clusterreport.clustering.constants import AS_GOOD, NESTED, RIGHT
+from clusterreport.clustering.constants import AS_GOOD, NESTED, REAL_DEPTH, RIGHT
 from clusterreport.clustering.crosstab import cross_table
 from clusterreport.clustering.evidence.panel import as_members
 from clusterreport.data.dataset import Dataset
@@ -50,9 +50,10 @@ def recommend(dataset: Dataset, candidates: Candidates, aim: str, seed: int) -> 
         rows = np.union1d(rows, sample_rows(len(dataset.space), 1, generator(seed, "judged"), missed, 1))
     parts = {one.name: one.take(rows) for one in candidates}
     placed = [candidates.placed_share(one) for one in candidates]
-    ranked = Judge.of(dataset, rows, seed, as_members(parts.values(), candidates.methods)).ranked(
-        list(parts.values()), aim, placed
-    )
+    judge = Judge.of(dataset, rows, seed, as_members(parts.values(), candidates.methods))
+    ranked = judge.ranked(list(parts.values()), aim, placed)
+    for name in ranked.index[ranked["separation"].notna()]:
+        ranked.at[name, "separation"] = judge.landscape.weakest_depth(parts[name]) / REAL_DEPTH
     ranked["k"] = pd.Series({one.name: one.k for one in candidates})
     ranked["separated"] = ranked["separation"] >= 1
     best = candidates.original(ranked.index[0])

@@ -10,7 +10,7 @@ from scipy.special import expit
 from clusterreport._util.numeric import Floats, Integers, kernel
 from clusterreport.clustering.algorithms.hierarchy import root, singletons
 from clusterreport.clustering.algorithms.spanning import Density
-from clusterreport.clustering.boundaries import Boundaries, Nearness, without_noise
+from clusterreport.clustering.boundaries import Boundaries, Nearness, gap_along_line, without_noise
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.clustering.constants import GAP, REAL_DEPTH
 from clusterreport.clustering.evidence.panel import pairs_together
@@ -27,6 +27,7 @@ _BARS = (REAL_DEPTH, 2 * REAL_DEPTH)
 @dataclass(frozen=True, eq=False)
 class _Measured:
     labels: Integers  # without noise
+    boundaries: Boundaries
     signals: dict[str, float]  # those that need no panel
     cores: list[Integers]  # per bar: the labels once every boundary under it is merged
 
@@ -70,14 +71,25 @@ class Landscape:
             more[f"{name}, short of the best"] = np.log(0.01 + (best - table[name].to_numpy()).clip(0))
         return pd.concat([table, pd.DataFrame(more)], axis=1)
 
-    def boundaries(self, labels: Integers) -> Boundaries:
-        return self.nearness.boundaries(labels, self.nearness.pulls(labels, int(labels.max()) + 1))
+    def weakest_depth(self, candidate: Candidate) -> float:
+        """Of its boundaries, with a second look at each that could still be the weakest."""
+        measured, weakest = self._measure(candidate), np.inf
+        labels, found = measured.labels, measured.boundaries
+        for place in np.argsort(found.depths):
+            if found.depths[place] >= weakest:
+                break
+            one, other = found.pairs[place]
+            rows = (labels == one) | (labels == other)
+            along_line, _ = gap_along_line(self.space.points[rows], labels[rows] == other)
+            weakest = min(weakest, max(found.depths[place], along_line))
+        return weakest
 
     def _measure(self, candidate: Candidate) -> _Measured:
         key = candidate.labels.tobytes()
         if key not in self._measured:
             labels = without_noise(self.space.points, candidate.labels)
-            sizes, boundaries = np.bincount(labels), self.boundaries(labels)
+            sizes = np.bincount(labels)
+            boundaries = self.nearness.boundaries(labels, self.nearness.pulls(labels, len(sizes)))
             signals = {
                 **self._context(),
                 **_sizes(sizes),
@@ -87,7 +99,7 @@ class Landscape:
                 **self._fit(labels, sizes),
             }
             cores = [_joined(boundaries.pairs[boundaries.depths < bar], len(sizes))[labels] for bar in _BARS]
-            self._measured[key] = _Measured(labels, signals, cores)
+            self._measured[key] = _Measured(labels, boundaries, signals, cores)
         return self._measured[key]
 
     def _context(self) -> dict[str, float]:
