@@ -254,17 +254,17 @@ def without_noise(points: Floats, labels: Integers) -> Integers:
     return labels
 
 
-def gap_along_line(pair: Floats, is_second: Flags) -> tuple[float, float]:
+def gap_along_line(places: Floats, is_second: Flags) -> tuple[float, float]:
     """The depth and fall of a valley that few rows, or many columns of noise, hide from neighbours.
 
     A cut near one end of a line had few places to choose among. A curve thins along a line too, so only a
     steep fall counts.
     """
     smaller = min(is_second.sum(), (~is_second).sum())
-    return valley(_discriminant_places(pair, is_second), is_second, 2 * int(smaller), GAP)
+    return valley(places, is_second, 2 * int(smaller), GAP)
 
 
-def _discriminant_places(pair: Floats, is_second: Flags) -> Floats:
+def discriminant_places(pair: Floats, is_second: Flags) -> Floats:
     """Each row's place along Fisher's discriminant, by ridge regression.
 
     A row is placed as if left out of the fit, or any split of few rows in many columns would show a valley.

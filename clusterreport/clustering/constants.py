@@ -13,9 +13,11 @@ GAP = math.log(4)
 # The power of a piece's size in the order of merging. Of 0.5 to 4, this came nearest to generated groups.
 SMALL_FIRST = 3
 
-# Of the smaller cluster. Below the first, rows can hardly show a valley. Below the second, a valley that
-# falls short of real is no sign of a cut either: benchmarks/ablation.py.
+# Of the smaller cluster. Below the first, rows can hardly show a valley. Below the second they often miss one
+# that is there, so a cluster that lies FAR_APART is not called a cut: benchmarks/real_clusters.py.
 TOO_FEW_ROWS, FEW_ROWS = 8, 30
+# Standard deviations of the larger cluster. The halves of a normal one are 2.6 apart, of a uniform one 3.5.
+FAR_APART = 4.0
 
 # The adjusted Rand index with the true groups from which a partition is right, by convention.
 RIGHT = 0.8

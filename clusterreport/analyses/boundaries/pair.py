@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterreport._util.numeric import Floats, Integers
-from clusterreport.clustering.boundaries import Nearness, gap_along_line, valley
-from clusterreport.clustering.constants import FEW_ROWS, LEAST_THINNING, REAL_DEPTH, TOO_FEW_ROWS
+from clusterreport.clustering.boundaries import Nearness, discriminant_places, gap_along_line, valley
+from clusterreport.clustering.constants import FAR_APART, FEW_ROWS, REAL_DEPTH, TOO_FEW_ROWS
 from clusterreport.geometry.distances import nearest_rows
 from clusterreport.geometry.space import Space
 
@@ -19,27 +19,29 @@ _FEWEST_ROWS = 3
 class Boundary:
     separation: float  # the valley's depth, where 1 is the bar for a real one
     fall: float  # how many times denser the rows are beside the valley than in it
+    apart: float  # along the line that best parts them, in standard deviations of the larger
     rows: int  # of the smaller cluster
 
     @property
     def answer(self) -> str:
         if self.separation >= 1:
             return REAL
-        thins = self.separation >= LEAST_THINNING
-        return UNTOLD if self.rows < (FEW_ROWS if thins else TOO_FEW_ROWS) else NOT_REAL
+        return UNTOLD if self.rows < (FEW_ROWS if self.apart >= FAR_APART else TOO_FEW_ROWS) else NOT_REAL
 
 
 def boundary_between(points: Floats, one: Integers, other: Integers) -> Boundary:
     """`one` and `other` are the rows of the two clusters, in random order."""
     smaller, larger = sorted((one, other), key=len)
     if len(smaller) < _FEWEST_ROWS:
-        return Boundary(np.nan, np.nan, len(smaller))
+        return Boundary(np.nan, np.nan, np.nan, len(smaller))
     kept, facing = _facing_rows(points, smaller, larger)
     pair = points[np.concatenate([kept, facing])]
     is_second = np.arange(len(pair)) >= len(kept)
     by_neighbours = valley(Nearness.of(Space(pair)).margins(is_second), is_second, len(pair), -np.inf)
-    depth, fall = max(by_neighbours, gap_along_line(pair, is_second))
-    return Boundary(depth / REAL_DEPTH, float(np.exp(fall)), len(smaller))
+    places = discriminant_places(pair, is_second)
+    depth, fall = max(by_neighbours, gap_along_line(places, is_second))
+    apart = (np.median(places[is_second]) - np.median(places[~is_second])) / (places[is_second].std() + 1e-12)
+    return Boundary(depth / REAL_DEPTH, float(np.exp(fall)), float(apart), len(smaller))
 
 
 def _facing_rows(points: Floats, smaller: Integers, larger: Integers) -> tuple[Integers, Integers]:

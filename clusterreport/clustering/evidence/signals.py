@@ -10,7 +10,13 @@ from scipy.special import expit
 from clusterreport._util.numeric import Floats, Integers, kernel
 from clusterreport.clustering.algorithms.hierarchy import root, singletons
 from clusterreport.clustering.algorithms.spanning import Density
-from clusterreport.clustering.boundaries import Boundaries, Nearness, gap_along_line, without_noise
+from clusterreport.clustering.boundaries import (
+    Boundaries,
+    Nearness,
+    discriminant_places,
+    gap_along_line,
+    without_noise,
+)
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.clustering.constants import GAP, REAL_DEPTH
 from clusterreport.clustering.evidence.panel import pairs_together
@@ -80,7 +86,8 @@ class Landscape:
                 break
             one, other = found.pairs[place]
             rows = (labels == one) | (labels == other)
-            along_line, _ = gap_along_line(self.space.points[rows], labels[rows] == other)
+            is_second = labels[rows] == other
+            along_line, _ = gap_along_line(discriminant_places(self.space.points[rows], is_second), is_second)
             weakest = min(weakest, max(found.depths[place], along_line))
         return weakest
 
