@@ -151,7 +151,7 @@ def _tested(results: Results) -> Any:
 def _judged(results: Results) -> Candidate:
     """Whoever supplies labels is checking those, so a fitted candidate stands in only if it was chosen."""
     selected, candidates = results.selected, _known(results, "candidates")
-    supplied = [candidate for candidate in candidates if candidate.algorithm is None]
+    supplied = [] if results.dataset.notes.stored_partitions else candidates.supplied
     alike = [selected.name, *candidates.agreeing(selected.name)]
     if results.choices.candidate or not supplied or any(one.name in alike for one in supplied):
         return selected

@@ -15,11 +15,14 @@ from clusterreport import checks, storage
 from clusterreport._util.keys import checks_settings, keys_of
 from clusterreport._util.outputs import expanded
 from clusterreport._util.tasks import ProgressBars, Runner
+from clusterreport.analyses import merging
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult, boundaries_of
+from clusterreport.analyses.boundaries.resolutions import ResolutionsResult, resolutions_of
 from clusterreport.analyses.changes.compare import Run, compare
 from clusterreport.analyses.changes.result import Comparison
 from clusterreport.analyses.changes.trend import Trend, trend
 from clusterreport.analyses.gap import GapResult, gap_statistic
-from clusterreport.analyses.hard import HardResult, draws_per_null, hard_analysis
+from clusterreport.analyses.hard import DrawCache, HardResult, draws_per_null, hard_analysis
 from clusterreport.analyses.labelling import assign, borderline, code_of, labels
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve, check_ml_settings, ml_ranking, noise_curve
 from clusterreport.analyses.profiles.profiles import profile
@@ -35,6 +38,7 @@ from clusterreport.analyses.verdict.structure import StructureResult, structure_
 from clusterreport.analyses.verdict.verdict import Verdict, decide
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.estimators import resolve_algorithms
+from clusterreport.clustering.registry import Algorithm, default_names
 from clusterreport.clustering.search import SearchPlan, plan_search, search
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.load import load_dataset
@@ -48,6 +52,7 @@ if TYPE_CHECKING:
     from clusterreport.widgets import Explorer
 
 Computed = TypeVar("Computed")
+_ROW_PER_CANDIDATE = ("recommendation", "stability", "verdict", "soft", "hard", "ml")
 _PACKAGES = ("clusterreport", "numpy", "scipy", "pandas", "scikit-learn", "numba")
 
 
@@ -56,8 +61,8 @@ class ValidationSession:
 
     Parameters
     ----------
-    data : DataFrame, array, sparse matrix or path
-        A row per item.
+    data : DataFrame, array, sparse matrix, AnnData or path
+        A row per item. An AnnData brings its own features, partitions, truth, describe and layout.
     partitions : labels, column names, fitted estimators, or a dict of these by name
         Clusterings made elsewhere.
     algorithms : names, estimators, functions, or a dict of these by name
@@ -70,6 +75,12 @@ class ValidationSession:
         What to cluster on. By default the measurements.
     exclude : column names
         Columns to leave out of everything.
+    describe : column names, or a table with a row per row of the data
+        What to name and profile the clusters by, such as genes. A sparse table stays sparse.
+    text : column name or list of texts
+        A text per row, for each cluster's telling words.
+    layout : two column names, or two coordinates per row
+        Where to draw the rows, such as on a UMAP. It changes no result.
     scale : {"auto", "standard", "robust", "range", "none"}
         How columns are scaled.
     metric : str
@@ -145,6 +156,9 @@ class ValidationSession:
         truth: Any = None,
         features: Any = None,
         exclude: Any = None,
+        describe: Any = None,
+        text: Any = None,
+        layout: Any = None,
         scale: str = "auto",
         metric: str = "euclidean",
         indices: Any = None,
@@ -188,7 +202,7 @@ class ValidationSession:
         )
         results = Results(settings.described(), {name: version(name) for name in _PACKAGES}, dataset)
         sources = (expanded(data).resolve(),) if isinstance(data, str | PathLike) else ()
-        self._start(State(settings, results, sources), plan_search(dataset, resolved, settings.k))
+        self._start(State(settings, results, sources), _planned(dataset, resolved, settings))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -325,8 +339,39 @@ class ValidationSession:
         chosen, seed = self._candidate(candidate), self.settings.random_state
         return self._once("profiles", lambda: profile(self.dataset, chosen, seed), chosen)
 
+    def boundaries(self, candidate: str | None = None) -> BoundariesResult:
+        """Which boundaries between a candidate's clusters are real, and so which clusters are distinct."""
+        chosen, seed = self._candidate(candidate), self.settings.random_state
+        return self._once("boundaries", lambda: boundaries_of(self.dataset, chosen, seed), chosen)
+
+    def resolutions(self, candidate: str | None = None) -> ResolutionsResult:
+        """Which of a candidate's clusters the finer supplied partitions split, and the coarser ones hide."""
+        chosen, candidates = self._candidate(candidate), self.candidates()
+        return self._once("resolutions", lambda: resolutions_of(candidates, chosen, self.boundaries), chosen)
+
+    def merge(self, candidate: str | None = None) -> str:
+        """Add a candidate with the unreal boundaries of this one merged, and return its name.
+
+        With nothing to merge, that is the candidate's own name. The verdict and the choice stay as they are:
+        `choose` the new candidate to report on it.
+        """
+        source = self._candidate(candidate)
+        merged_into = self.boundaries(source.name).merged_into
+        if len(set(merged_into)) == source.k:
+            return source.name
+        if (earlier := self.candidates().merged(source.name)) is not None:
+            return earlier.name
+        self.verdict()  # first, so that the new candidate has no say in it
+        candidates = merging.with_merged(self.candidates(), source, merged_into)
+        merged, (again, draws) = candidates.offered[-1], self._scored_again(candidates)
+        with self._changing:
+            self._state = replace(self._state, results=self.results().updated(**again), draws=draws)
+            if names := merging.carried_names(merged, self.results().given_names(source.name)):
+                self._decide(names={**self.results().choices.names, merged.name: names})
+        return merged.name
+
     def projection(self) -> Projection:
-        """The rows on their leading principal components, for pictures."""
+        """The rows on their leading principal components, and in any layout, for pictures."""
         seed = self.settings.random_state
         return self._once("projection", lambda: project(self.dataset, seed, self.candidates()))
 
@@ -402,9 +447,8 @@ class ValidationSession:
         prepared = report.prepare(path, options, protected=self._state.inputs)
         self.run()
         # A copy finishes the work, in case another thread has chosen another candidate meanwhile.
-        moment = type(self).__new__(type(self))
-        moment._start(replace(self._state, results=self.results().updated(choices=choices)), self._planned)
-        moment.runner, moment._previous = self.runner, previous
+        moment = self._copy(replace(self._state, results=self.results().updated(choices=choices)))
+        moment._previous = previous
         return prepared.write(moment.run().results(), lambda: self.runner.raise_if_cancelled("Writing"))
 
     def save(self, path: str | Path) -> Path:
@@ -444,6 +488,22 @@ class ValidationSession:
                 self._update(**{name: {**others, candidate.name: result} if candidate else result})
         return result
 
+    def _copy(self, state: State) -> Self:
+        copy = type(self).__new__(type(self))
+        copy._start(state, self._planned)
+        copy.runner = self.runner
+        return copy
+
+    def _scored_again(self, candidates: Candidates) -> tuple[dict[str, Any], DrawCache]:
+        """The results with a row per candidate, for more of them. On a copy, so a failure loses nothing."""
+        before = self.results()
+        stale = [name for name in _ROW_PER_CANDIDATE if before.of(name) is not None]
+        cleared = before.updated(candidates=candidates, **dict.fromkeys(stale))
+        copy = self._copy(replace(self._state, results=cleared, draws={}))
+        again = {name: getattr(copy, name)() for name in stale}
+        again |= {name: keep(before.of(name), again[name]) for name, keep in merging.STANDING.items()}
+        return again | {"candidates": candidates}, copy._state.draws
+
     def _update(self, **changes: Any) -> None:
         with self._changing:
             self._state = replace(self._state, results=self.results().updated(**changes))
@@ -459,7 +519,7 @@ class ValidationSession:
         if self._planned is None:
             given = self._state.own("algorithms")
             algorithms = None if given is None else resolve_algorithms(given)
-            self._planned = plan_search(self.dataset, algorithms, self.settings.k)
+            self._planned = _planned(self.dataset, algorithms, self.settings)
         return self._planned
 
     def _support(self, indices: tuple[str, ...]) -> HardResult:
@@ -490,6 +550,13 @@ class ValidationSession:
             "runner": self.runner,
             "seed": self.settings.random_state,
         }
+
+
+def _planned(dataset: Dataset, algorithms: tuple[Algorithm, ...] | None, settings: Settings) -> SearchPlan:
+    """Partitions that were only found in an AnnData do not call off the search."""
+    if algorithms is None and dataset.notes.stored_partitions:
+        algorithms = resolve_algorithms(default_names(dataset.space))
+    return plan_search(dataset, algorithms, settings.k)
 
 
 def _labelled(earlier: Any) -> Iterator[tuple[Any, Any]]:

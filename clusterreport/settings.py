@@ -24,6 +24,9 @@ class Settings:
     truth: Any = key(None, "text", "known classes or their column: reported, never used to choose")
     features: Any = key(None, "names", "columns to cluster on; by default the numeric ones")
     exclude: Any = key(None, "names", "columns to leave out of everything")
+    describe: Any = key(None, "names", "columns to name and profile clusters by, instead of clustering on")
+    text: Any = key(None, "text", "column of texts, for each cluster's telling words")
+    layout: Any = key(None, "names", "two columns that place each row on the map, such as a UMAP's")
     scale: str = key(
         "auto", "text", "how columns are scaled", ("auto", "standard", "robust", "range", "none")
     )
@@ -119,6 +122,9 @@ def _described(name: str, value: Any) -> Any:
         return value
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
+    if name in ("describe", "text", "layout"):
+        is_names = name != "text" and isinstance(value, list | tuple) and _are_texts(value)
+        return list(value) if is_names else f"<{type(value).__name__}>"
     if isinstance(value, Mapping):
         return {str(key): _described(name, item) for key, item in value.items()}
     if name in ("partitions", "truth"):
@@ -128,10 +134,14 @@ def _described(name: str, value: Any) -> Any:
             and isinstance(value, list | tuple)
             and len(set(map(str, value))) == len(value)
         )
-        return list(value) if is_names and all(isinstance(item, str) for item in value) else "<labels>"
+        return list(value) if is_names and _are_texts(value) else "<labels>"
     if isinstance(value, Iterable) and not hasattr(value, "fit"):
         return [_described(name, item) for item in value]
     return f"<{getattr(value, '__name__', type(value).__name__)}>"
+
+
+def _are_texts(values: Iterable[Any]) -> bool:
+    return all(isinstance(value, str) for value in values)
 
 
 def null_names(null: Any) -> tuple[str, ...]:

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult
+from clusterreport.analyses.boundaries.resolutions import ResolutionsResult
 from clusterreport.analyses.changes.compare import Run
 from clusterreport.analyses.changes.result import Comparison, Side
 from clusterreport.analyses.changes.trend import Trend
@@ -23,7 +25,7 @@ from clusterreport.analyses.uniformity import HomogeneityResult
 from clusterreport.analyses.verdict.recommendation import Recommendation
 from clusterreport.analyses.verdict.structure import StructureResult
 from clusterreport.analyses.verdict.verdict import Verdict
-from clusterreport.clustering.candidates import Candidate, Candidates
+from clusterreport.clustering.candidates import Candidate, Candidates, is_name
 from clusterreport.data.dataset import Dataset
 from clusterreport.errors import NotApplicable
 from clusterreport.settings import Settings
@@ -81,6 +83,10 @@ class Results:
     stability: StabilityResult | None = _analysis("stability under resampling")
     projection: Projection | None = _analysis("the projection", exported=False)
     profiles: Mapping[str, Profiles] = _analysis("the cluster profiles", per_candidate=True, exported=False)
+    boundaries: Mapping[str, BoundariesResult] = _analysis("the test of each boundary", per_candidate=True)
+    resolutions: Mapping[str, ResolutionsResult] = _analysis(
+        "the comparison of supplied partitions", per_candidate=True
+    )
     column_dependence: Mapping[str, ColumnDependence] = _analysis(
         "leaving out columns", in_run=False, per_candidate=True
     )
@@ -146,7 +152,7 @@ class Results:
         names = []
         for code, value in enumerate(candidate.values):
             described = profiles.clusters[code].name if profiles else f"Cluster {value}"
-            names.append(given.get(code) or (value if isinstance(value, str) else described))
+            names.append(given.get(code) or (value if is_name(value) else described))
         return names
 
     def colours(self, candidate: Candidate) -> tuple[int, ...]:
@@ -155,6 +161,9 @@ class Results:
             return slots
         if self.comparison and self.comparison.current.candidate == candidate.name:
             return self.comparison.current.colours
+        if candidate.merged_from and self.candidates:
+            slots = self.colours(self.candidates[candidate.merged_from[-1]])
+            return tuple(slots[largest] for largest, *_ in candidate.parts)
         return tuple(range(candidate.k))
 
     def as_run(self) -> Run:

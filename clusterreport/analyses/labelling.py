@@ -42,7 +42,8 @@ def labels(dataset: Dataset, candidate: Candidate) -> pd.Series:
 
 
 def _shown(dataset: Dataset, candidate: Candidate, codes: Integers) -> pd.Series:
-    noise = dataset.noise_label if candidate.name in dataset.partitions else -1
+    origin, *_ = *candidate.merged_from, candidate.name
+    noise = dataset.noise_label if origin in dataset.partitions else -1
     values = pd.Series([*candidate.values, noise] if (codes < 0).any() else list(candidate.values))
     return values.take(codes).reset_index(drop=True)
 
@@ -83,7 +84,7 @@ def assign(dataset: Dataset, candidate: Candidate, new_rows: Any, settings: Sett
     codes, confidence = np.empty(0, int), np.full(len(kept), np.nan)
     if kept.any():
         codes, confidence[kept] = _place(dataset, candidate, values, settings.random_state)
-    placed = Candidate(candidate.name, codes, label_values=candidate.values)
+    placed = replace(candidate, labels=codes, label_values=candidate.values)
     shown = labels(replace(dataset, kept=kept, index=index), placed)
     return shown.to_frame("label").assign(confidence=confidence.round(4))
 

@@ -105,9 +105,9 @@ def _hyphenated(word: str) -> str:
 
 def _add_flags(parser: argparse.ArgumentParser, command: str) -> list[argparse.Action]:
     if command == "init":
-        parser.add_argument("data", metavar="DATA", help="a CSV, TSV, Parquet, xlsx or .npy file")
+        parser.add_argument("data", metavar="DATA", help="a CSV, TSV, Parquet, xlsx, .npy or .h5ad file")
     elif command != "demo":
-        about = "CSV, TSV, Parquet, xlsx or .npy; by default the recipe's data"
+        about = "CSV, TSV, Parquet, xlsx, .npy or .h5ad; by default the recipe's data"
         parser.add_argument("data", metavar="DATA", nargs="*" if command == "batch" else "?", help=about)
     actions = []
     for flags, shown_as, about in _own_flags(command):

@@ -23,6 +23,10 @@ class Candidate:
     label_values: tuple[Any, ...] = ()  # the user's value for each code, for labels made elsewhere
     details: dict[str, Any] = field(default_factory=dict)  # for mixtures: covariance, bic, aic, aic3
     memberships: Floats | None = None  # rows × k, for mixtures fitted to every row
+    merged_from: tuple[
+        str, ...
+    ] = ()  # the candidate that was merged to make it, after that one's own sources
+    parts: tuple[tuple[int, ...], ...] = ()  # per cluster: its codes in that candidate, the largest first
 
     @cached
     def sizes(self) -> Integers:
@@ -40,6 +44,10 @@ class Candidate:
     def values(self) -> tuple[Any, ...]:
         """What `labels()` shows for each cluster."""
         return self.label_values or tuple(range(self.k))
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.algorithm is None and not self.merged_from
 
     def why_unscored(self, most_clusters: int) -> str | None:
         """Why no measure of a partition applies, or None."""
@@ -99,6 +107,14 @@ class Candidates:
     def distinct(self) -> list[Candidate]:
         return [candidate for candidate in self.offered if candidate.name not in self.same_as]
 
+    @property
+    def supplied(self) -> list[Candidate]:
+        return [candidate for candidate in self.offered if candidate.is_supplied]
+
+    def merged(self, name: str) -> Candidate | None:
+        """The candidate that was made by merging this one."""
+        return next((one for one in self.offered if one.merged_from[-1:] == (name,)), None)
+
     def tiny(self, candidate: Candidate) -> Flags:
         return tiny_clusters(candidate.sizes, self.min_cluster_size)
 
@@ -113,6 +129,11 @@ class Candidates:
         return [
             other for other in self.names if other != name and self.original(other) == self.original(name)
         ]
+
+
+def is_name(label: Any) -> bool:
+    """Whether a label says something, unlike 3 or "3"."""
+    return isinstance(label, str) and not label.isdecimal()
 
 
 def cluster_sample(

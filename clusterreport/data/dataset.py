@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from clusterreport._util.numeric import Flags, Integers, Matrix
+from clusterreport._util.numeric import Flags, Floats, Integers, Matrix
 from clusterreport.geometry.space import Geometry, Space
 from clusterreport.remarks import Remark
 
@@ -33,6 +33,15 @@ class Labels:
     names: tuple[Any, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Description:
+    """What the clusters are to be named and profiled by, for the analysed rows."""
+
+    table: pd.DataFrame  # columns that are each looked at
+    markers: tuple[str, ...] = ()  # columns so many that only each cluster's highest are,
+    values: Matrix = None  # and their values, sparse if they came so
+
+
 @dataclass(frozen=True)
 class DataNotes:
     """What a reader should know about the input. It holds no rows."""
@@ -56,6 +65,7 @@ class DataNotes:
     from_donors: bool = False  # rows with gaps were kept, and completed from rows that answered alike
     private_index: bool = False  # the index may name people, so files hold row numbers in its place
     scattered_zeros: tuple[str, ...] = ()  # supplied partitions whose label 0 lies about like noise
+    stored_partitions: bool = False  # the partitions were found in an AnnData, and not asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +83,9 @@ class Dataset:
     number_forms: dict[str, Any] = field(default_factory=dict)  # column: how its numbers were written
     absent: Flags | None = None  # like dense `values`: which cells were gaps and are filled; None if none
     noise_label: Any = -1  # as the supplied partitions spell it
+    description: Description | None = None
+    texts: pd.Series | None = None  # per analysed row; only `rows=True` may show one
+    layout: Floats | None = None  # analysed rows × 2, the user's own
 
     @property
     def public_index(self) -> pd.Index:

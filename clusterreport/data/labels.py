@@ -12,7 +12,7 @@ import pandas as pd
 from pandas.api.types import is_list_like
 
 from clusterreport import limits
-from clusterreport._util.numeric import Matrix
+from clusterreport._util.numeric import Integers, Matrix
 from clusterreport.data.columns.features import named_features
 from clusterreport.data.dataset import Labels
 from clusterreport.data.readers import cells
@@ -97,26 +97,32 @@ def _as_series(labels: Any, what: str) -> pd.Series:
     )
 
 
-def aligned(labels: Any, table: InputTable, what: str) -> pd.Series:
+def aligned(labels: Any, table: InputTable, what: str, noun: str = "label") -> pd.Series:
     """One label per input row: a column by its name, a Series by its index, anything else by position."""
     if isinstance(labels, str | Integral):
         return _as_series(table.column(labels, what), what)
     series, index = _as_series(labels, what), table.frame.index
     if len(series) != len(index):
         raise InputError(
-            f"{what} has {len(series):,} labels for {len(index):,} rows. Give one label per row."
+            f"{what} has {len(series):,} {noun}s for {len(index):,} rows. Give one {noun} per row."
         )
-    is_indexed = isinstance(labels, pd.Series | pd.DataFrame) and (table.is_indexed or table.is_file)
-    if not is_indexed or series.index.equals(index):
-        return series
-    places = series.index.get_indexer(index) if series.index.is_unique and index.is_unique else None
+    is_indexed = isinstance(labels, pd.Series | pd.DataFrame) and not series.index.equals(index)
+    return series.iloc[row_order(series.index, table, what)] if is_indexed else series
+
+
+def row_order(other: pd.Index, table: InputTable, what: str) -> Integers:
+    """For each input row, its place in another index of the same length."""
+    index = table.frame.index
+    if not (table.is_indexed or table.is_file) or other.equals(index):
+        return np.arange(len(index))
+    places = other.get_indexer(index) if other.is_unique and index.is_unique else None
     if places is None or (places < 0).any():
         problem = "repeats values" if places is None else f"lacks {cells.plain(index[places.argmin()])!r}"
         raise InputError(
             f"The index of {what} does not match the data's: it {problem}. Give it the data's index, "
             "or use .to_numpy() to go by position."
         )
-    return series.iloc[places]
+    return places
 
 
 def named_partitions(partitions: Any, table: InputTable) -> dict[str, Any]:

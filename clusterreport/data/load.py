@@ -16,6 +16,7 @@ from clusterreport.data.columns import donors, gap_codes, missing, people, trans
 from clusterreport.data.columns.features import named_features, select
 from clusterreport.data.columns.transforms import choose_geometry
 from clusterreport.data.dataset import DataNotes, Dataset, Feature, Labels
+from clusterreport.data.description import columns_set_apart, description_of, layout_of, texts_of
 from clusterreport.data.labels import (
     aligned,
     encode_labels,
@@ -25,6 +26,7 @@ from clusterreport.data.labels import (
 )
 from clusterreport.data.readers import cells
 from clusterreport.data.readers.objects import InputTable, Named, is_path, open_table
+from clusterreport.data.single_cells import with_stored_parts
 from clusterreport.errors import InputError
 from clusterreport.geometry import metrics
 from clusterreport.geometry.space import Geometry, Space
@@ -42,8 +44,12 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
     metrics.check_scale(metric, settings.scale)
     table = _open(data, settings, metric)
     check_enough_rows(len(table.frame), len(table.frame))
+    were_given = settings.partitions is not None
+    if table.anndata is not None:
+        table, settings = with_stored_parts(table, settings)
     supplied = supplied_with(table, settings, find_copies=metric != "precomputed")
-    rows = analysed_rows(table, settings, metric, supplied.reserved, own_scaling)
+    reserved = columns_set_apart(table, settings) | supplied.reserved
+    rows = analysed_rows(table, settings, metric, reserved, own_scaling)
     if rows.metric != "precomputed" and settings.features is None:
         precomputed.refuse_as_features(rows.values)
     geometry, space = choose_geometry(rows.values, rows.features, rows.metric, settings.scale, own_scaling)
@@ -74,6 +80,7 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
             name for name, one in doubted.items() if has_scattered_zero(one, rows.values, geometry)
         ),
         reading=tuple(table.remarks),
+        stored_partitions=bool(partitions) and not were_given,
     )
     return Dataset(
         values=rows.values,
@@ -89,6 +96,9 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
         absent=rows.absent,
         noise_label=-1 if noise is None else noise,
         number_forms=dict(table.number_forms),
+        description=description_of(table, settings, rows.kept),
+        texts=texts_of(table, settings, rows.kept),
+        layout=layout_of(table, settings, rows.kept),
     )
 
 

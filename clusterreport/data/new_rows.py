@@ -13,7 +13,7 @@ from clusterreport.data.columns.features import level_codes
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.readers import cells
 from clusterreport.data.readers.number_forms import Precedent
-from clusterreport.data.readers.objects import InputTable, is_path, open_table, read_like
+from clusterreport.data.readers.objects import InputTable, is_path, open_table, read_like, with_cell_columns
 from clusterreport.errors import InputError
 from clusterreport.geometry import metrics
 from clusterreport.settings import Settings
@@ -52,7 +52,7 @@ def _opened(dataset: Dataset, new_rows: Any, settings: Settings) -> InputTable:
         as_given = open_table(new_rows, replace(settings, transpose=False))
         if as_given.is_named and names <= set(as_given.names):
             new_rows = as_given
-    table = open_table(read_like(new_rows, settings, precedent), settings)
+    table = with_cell_columns(open_table(read_like(new_rows, settings, precedent), settings), names)
     if table.is_named or table.sparse is not None:
         return table
     if settings.skip_rows and table.is_file and not names <= set(table.names):

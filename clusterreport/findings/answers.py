@@ -249,7 +249,7 @@ def supplied(subject: Subject) -> Iterator[Finding]:
     others = [
         Subject(subject.results, subject.candidates, candidate)
         for candidate in subject.candidates
-        if candidate.algorithm is None and candidate.name != subject.candidate.name
+        if candidate.is_supplied and candidate.name != subject.candidate.name
     ]
     if verdict is None or not others:
         return
@@ -278,7 +278,7 @@ def supplied(subject: Subject) -> Iterator[Finding]:
 def supplied_lines(shown: Subject) -> Iterator[str]:
     """A line on each supplied partition, the reported one included, for the command line."""
     for candidate in shown.candidates:
-        if candidate.algorithm is None:
+        if candidate.is_supplied:
             _, words = _OUTCOMES[_outcome(replace(shown, candidate=candidate))]
             is_shown = shown.is_same_as(candidate.name)
             instead = "" if is_shown else f" The report is on {shown.candidate.name} instead."

@@ -38,6 +38,9 @@ WORDS: dict[str, str | Callable[..., str]] = {
     "nested": "not one real number or text per cell",
     "partition_column": "labels of a partition",
     "truth_column": "the known classes",
+    "describe_column": "used to describe the clusters",
+    "text_column": "used for the clusters' telling words",
+    "layout_column": "used to place rows on the map",
     "id_column": "the row identifier",
     # What was read as a gap.
     "gap_code": _gap_code,

@@ -18,5 +18,8 @@ WORDS: dict[str, str | Callable[..., str]] = {
     "heading_rows": partial(_passed_over, "further headings"),
     "total_rows": partial(_passed_over, "totals or other summaries of the data"),
     "note_rows": partial(_passed_over, "text below the table"),
+    "components_of_x": "No principal components were stored, so {0} were computed from X as it is.",
+    "components_of_counts": "No principal components were stored, so {0} were computed from X, after scaling "
+    "each cell's counts to the median total and taking log(1 + x).",
     "western_encoding": "The file was read as Windows-1252 text. If its letters look wrong, set encoding.",
 }

@@ -4,6 +4,9 @@ from functools import singledispatch
 from math import isnan
 
 from clusterreport.analyses.base import Result
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult
+from clusterreport.analyses.boundaries.pair import REAL, UNTOLD
+from clusterreport.analyses.boundaries.resolutions import ResolutionsResult
 from clusterreport.analyses.changes.result import Comparison
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
@@ -23,6 +26,10 @@ from clusterreport.findings.events import events
 from clusterreport.findings.wording import count
 
 EVENTS_IN_HEADLINE = 2
+ONLY_A_PICTURE = {
+    "user": "Drawn on the layout that came with the data. It is only a picture: no test uses it.",
+    "t-SNE": "Drawn by t-SNE, which keeps neighbours together. It is only a picture: its gaps prove nothing.",
+}
 
 
 @singledispatch
@@ -113,7 +120,25 @@ def _gap(gap: GapResult) -> str:
 
 @headline.register
 def _projection(flat: Projection) -> str:
-    return f"The first two principal components show {flat.shares[:2].sum():.0%} of the spread."
+    drawn = f" {ONLY_A_PICTURE[flat.layout_by]}" if flat.layout_by else ""
+    return f"The first two principal components show {flat.shares[:2].sum():.0%} of the spread.{drawn}"
+
+
+@headline.register
+def _boundaries(result: BoundariesResult) -> str:
+    answers, k = result.table["answer"], len(result.clusters)
+    untold = int((answers == UNTOLD).sum())
+    more = f" For {untold} there are too few rows to tell." if untold else ""
+    return (
+        f"{result.candidate}: {(answers == REAL).sum()} of {count(len(answers), 'boundary', 'boundaries')} "
+        f"real, and {result.clusters['distinct'].sum()} of {count(k, 'group')} distinct.{more}"
+    )
+
+
+@headline.register
+def _resolutions(result: ResolutionsResult) -> str:
+    compared = count(len(result.compared), "other supplied partition")
+    return f"{result.candidate} against {compared}: {result.table['cluster'].nunique()} of its groups differ."
 
 
 @headline.register

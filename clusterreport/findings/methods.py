@@ -56,7 +56,7 @@ def _data(results: Results) -> Iterator[str]:
         yield f"Candidate partitions came from {names}{f', for k = {span}' if ks else ''}."
     if candidates.searched_to:
         yield f"The search went on to k = {candidates.searched_to}, keeping only promising candidates."
-    if supplied := [short(candidate.name) for candidate in candidates if candidate.algorithm is None]:
+    if supplied := [short(candidate.name) for candidate in candidates.supplied]:
         yield f"Labels made elsewhere were supplied as {listed(supplied, _ALL)}."
     if candidates.fitted_rows:
         yield f"Built-in algorithms were fitted to {candidates.fitted_rows:,} rows and extended to the rest."

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from clusterreport._util.text import short, told_apart
-from clusterreport.clustering.candidates import Candidate, Candidates
+from clusterreport.clustering.candidates import Candidate, Candidates, is_name
 from clusterreport.findings.wording import count, listed
 from clusterreport.state import Results
 
@@ -37,7 +37,7 @@ class Subject:
 
     @property
     def is_supplied(self) -> bool:
-        return self.candidate.algorithm is None
+        return self.candidate.is_supplied
 
     @property
     def is_recommended(self) -> bool:
@@ -104,7 +104,7 @@ class Subject:
     def is_named(self) -> bool:
         """Whether a person named every cluster, here or in the labels."""
         given = self.results.given_names(self.candidate.name)
-        return all(given.get(code) or isinstance(one, str) for code, one in enumerate(self.candidate.values))
+        return all(given.get(code) or is_name(one) for code, one in enumerate(self.candidate.values))
 
     def cited(self, codes: Iterable[int]) -> str:
         return listed((f"“{self.brief_names[code]}”" for code in codes), 3)

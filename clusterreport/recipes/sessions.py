@@ -13,6 +13,7 @@ from clusterreport._util.keys import keys_of
 from clusterreport.analyses.labelling import assign
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.description import column_names
 from clusterreport.errors import InputError
 from clusterreport.recipes import writing
 from clusterreport.recipes.forms import from_recipe
@@ -47,7 +48,7 @@ def _settings(state: State) -> dict[str, Any]:
         try:
             settings[name] = from_recipe(key, _by_name(name, state.own(name), state))
         except InputError:
-            if name != "truth":  # which changes no result
+            if name not in ("truth", "layout"):  # which change no result
                 raise InputError(
                     f"A recipe holds only names and numbers, and {name} was given as objects. "
                     "Give it by name (for labels, as a column of the table), or repeat this run from Python."
@@ -61,6 +62,8 @@ def _by_name(name: str, value: Any, state: State) -> Any:
         return list(dataset.notes.features)
     if name == "truth" and isinstance(value, Integral):
         return dataset.notes.truth
+    if name in ("describe", "layout"):
+        return _plain(column_names(value))
     if name == "partitions":
         given = [] if isinstance(value, Mapping) or hasattr(value, "columns") else as_list(value)
         are_columns = len(given) == len(dataset.partitions) and all(map(np.isscalar, given))

@@ -32,7 +32,10 @@ class Part:
 
     @property
     def table(self) -> InputTable | None:
-        return None if self.whole is None else replace(self.whole, frame=self.whole.frame.iloc[self.rows])
+        if self.whole is None:
+            return None
+        cells = None if self.whole.anndata is None else self.whole.anndata[self.rows]
+        return replace(self.whole, frame=self.whole.frame.iloc[self.rows], anndata=cells)
 
 
 def file_parts(files: Sequence[Path]) -> list[Part]:

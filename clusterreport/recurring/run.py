@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from clusterreport.analyses import merging
 from clusterreport.checks import CheckResults
 from clusterreport.data.new_rows import precedent_of
 from clusterreport.data.readers.objects import Named, read_like
@@ -82,7 +83,7 @@ def carry_out(plan: Plan, table: Any, source: str | None) -> Outcome:
     if previous is not None and previous.dataset.features:
         data = read_like(data, Settings.of(plan.recipe.settings), precedent_of(previous.dataset))
     session = ValidationSession(data if source is None else Named(data, source), **plan.recipe.settings)
-    session.choose(plan.recipe.candidate)
+    session.choose(_candidate(session, plan.recipe.candidate))
     session.run()
     if previous is not None:
         _compare(session, previous, plan.recipe.names)
@@ -100,6 +101,13 @@ def carry_out(plan: Plan, table: Any, source: str | None) -> Outcome:
     if plan.history is not None and plan.previous is None:
         notes.append(f"Not compared: {plan.history} holds no run from before {plan.date}.")
     return Outcome(session, checks, tuple(plan.targets), tuple(unused), tuple(notes))
+
+
+def _candidate(session: ValidationSession, name: str | None) -> str | None:
+    """A name such as "louvain merged" asks for that merge to be made again."""
+    if name is None or not name.endswith(merging.SUFFIX) or name in session.candidates().names:
+        return name
+    return session.merge(_candidate(session, name.removesuffix(merging.SUFFIX)))
 
 
 def _load(file: Path, unread: dict[Path, str]) -> ValidationSession | None:

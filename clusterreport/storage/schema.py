@@ -10,6 +10,8 @@ from typing import Any
 
 import pandas as pd
 
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult
+from clusterreport.analyses.boundaries.resolutions import ResolutionsResult
 from clusterreport.analyses.changes.result import Comparison, Group, Move, Side
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
@@ -25,7 +27,7 @@ from clusterreport.analyses.verdict.recommendation import Recommendation
 from clusterreport.analyses.verdict.structure import StructureResult
 from clusterreport.analyses.verdict.verdict import Verdict
 from clusterreport.clustering.candidates import Candidate, Candidates
-from clusterreport.data.dataset import DataNotes, Dataset, Feature, Labels
+from clusterreport.data.dataset import DataNotes, Dataset, Description, Feature, Labels
 from clusterreport.geometry.space import Geometry
 from clusterreport.remarks import Remark
 from clusterreport.settings import Settings
@@ -81,6 +83,7 @@ RECORDS = [
     Record("remark", Remark),
     Record("dataset", Dataset),
     Record("data-notes", DataNotes),
+    Record("description", Description),
     Record("feature", Feature),
     Record("geometry", Geometry),
     Record("labels", Labels),
@@ -98,6 +101,8 @@ RECORDS = [
     Record("noise-curve", NoiseCurve),
     Record("stability", StabilityResult),
     Record("column-dependence", ColumnDependence),
+    Record("boundaries", BoundariesResult),
+    Record("resolutions", ResolutionsResult),
     Record("profiles", Profiles),
     Record("cluster-profile", ClusterProfile),
     Record("trait", Trait),

@@ -17,7 +17,7 @@ from clusterreport.storage import archive
 from clusterreport.storage.codec import build
 
 _MAY_HOLD_CODE = ("algorithms", "indices", "classifier", "ml_score")
-_MAY_HOLD_ROWS = ("partitions", "truth")
+_MAY_HOLD_ROWS = ("partitions", "truth", "describe", "text", "layout")
 
 
 def check_replaceable(target: Path) -> None:
@@ -92,7 +92,7 @@ def _is_names(value: Any) -> bool:
 
 
 def _names_columns(value: Any, dataset: Dataset) -> bool:
-    """Labels themselves are already in the dataset."""
+    """Labels, texts and tables themselves are already in the dataset."""
     is_per_row = isinstance(value, list | tuple) and len(value) == len(dataset.kept)
     return isinstance(value, int) or (_is_names(value) and not is_per_row)
 

@@ -1,6 +1,6 @@
 """The columns that describe clusters, as numbers: a category becomes a 0/1 column per common level."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -28,6 +28,8 @@ class ProfileColumn:
     clustered: bool
     level: str | None
     read: Callable[[Rows], Floats]  # its values on some of the analysed rows, NaN for a gap
+    leads: bool  # whether names, rules and the heatmap speak of it: those of `describe`, else the features
+    is_marker: bool = False  # one of very many, where being high says more than being low
 
     @property
     def title(self) -> str:
@@ -45,44 +47,60 @@ class ProfileSample:
     order: Integers  # per column, its rows from low to high, with gaps last
     ascending: Floats  # the values in that order
     n_present: Integers  # per column, the rows that are not gaps
+    n_searched: int  # columns, with the markers that were passed over
 
 
 def describing_sample(
     dataset: Dataset, labels: Integers, sizes: Integers, rng: np.random.Generator
 ) -> ProfileSample:
-    width = _SPARSE_COLUMNS_PER_CLUSTER * len(sizes) if sparse.issparse(dataset.values) else 0
+    markers = dataset.description.markers if dataset.description else ()
+    width = _SPARSE_COLUMNS_PER_CLUSTER * len(sizes) if markers or sparse.issparse(dataset.values) else 0
     size = np.clip(_CELLS // max(width, dataset.table.shape[1], 1), _LEAST_ROWS, _MOST_ROWS)
     at_least = min(_ROWS_PER_CLUSTER, size // max(len(sizes), 1))
     rows = sample_rows(len(labels), size, rng, labels[None], at_least)
     own = labels[rows].astype(np.int64)
     totals = np.append(len(labels) - sizes.sum(), sizes)
     weights = totals[own + 1] / np.bincount(own + 1)[own + 1]
-    described = [*_sparse_columns(dataset, rows, own), *_table_columns(dataset, rows, own)]
+    described = list(_columns(dataset, rows, own))
     values = np.array([sampled for _, sampled in described], float).reshape(len(described), len(rows))
     gaps = np.isnan(values)
     order = np.where(gaps, np.inf, values).argsort(axis=1)  # NumPy sorts NaN by a slow path
     ascending = np.take_along_axis(values, order, axis=1)
     columns = [column for column, _ in described]
-    return ProfileSample(columns, own, weights, values, order, ascending, len(rows) - gaps.sum(axis=1))
+    n_present, n_searched = len(rows) - gaps.sum(axis=1), max(len(columns), len(markers))
+    return ProfileSample(columns, own, weights, values, order, ascending, n_present, n_searched)
+
+
+def _columns(dataset: Dataset, rows: Integers, labels: Integers) -> Iterator[tuple[ProfileColumn, Floats]]:
+    kinds = {feature.name: feature.kind for feature in dataset.features}
+    description, table = dataset.description, dataset.table
+    if description is not None:
+        yield from _table_columns(description.table, kinds, set(description.table), rows, labels)
+        for name, read in _most_different(description.values, description.markers, rows, labels, np.positive):
+            yield ProfileColumn(name, name in kinds, None, read, leads=True, is_marker=True), read(rows)
+        table = table.drop(columns=[*description.table, *description.markers], errors="ignore")
+    elif sparse.issparse(dataset.values):
+        for name, read in _most_different(dataset.values, dataset.notes.features, rows, labels, np.abs):
+            yield ProfileColumn(name, True, None, read, leads=True), read(rows)
+    yield from _table_columns(table, kinds, () if description else kinds, rows, labels)
 
 
 def _table_columns(
-    dataset: Dataset, rows: Integers, labels: Integers
+    table: pd.DataFrame, kinds: dict[str, str], leading: Container[str], rows: Integers, labels: Integers
 ) -> Iterator[tuple[ProfileColumn, Floats]]:
-    kinds = {feature.name: feature.kind for feature in dataset.features}
-    for title, series in dataset.table.items():
-        name, clustered = str(title), str(title) in kinds
+    for title, series in table.items():
+        name, clustered, leads = str(title), str(title) in kinds, str(title) in leading
         cells = series.array
         if series.dtype.kind in "iuf" and kinds.get(name) != "nominal":
             values = _numbers(cells, rows)
             between = (values > np.fmin.reduce(values)) & (values < np.fmax.reduce(values))
             if between.any():
-                yield ProfileColumn(name, clustered, None, partial(_numbers, cells)), values
+                yield ProfileColumn(name, clustered, None, partial(_numbers, cells), leads), values
                 continue
-        codes, levels = pd.factorize(cells[rows])
+        codes, levels = pd.factorize(pd.Series(cells[rows], copy=False))
         for code in _common_levels(codes, labels, len(levels)):
             column = ProfileColumn(
-                name, clustered, _level_text(levels[code]), partial(_holds, cells, levels[code])
+                name, clustered, _level_text(levels[code]), partial(_holds, cells, levels[code]), leads
             )
             yield column, np.where(codes < 0, np.nan, codes == code)
 
@@ -111,26 +129,30 @@ def _holds(cells: Any, level: Any, rows: Rows) -> Floats:
     return np.where(some.isna(), np.nan, some.isin([level]))
 
 
-def _sparse_columns(
-    dataset: Dataset, rows: Integers, labels: Integers
-) -> Iterator[tuple[ProfileColumn, Floats]]:
-    """Of a sparse matrix, the few columns whose means differ most for each cluster."""
-    if not sparse.issparse(dataset.values):
+def _most_different(
+    matrix: Matrix, names: Sequence[str], rows: Integers, labels: Integers, size_of: np.ufunc
+) -> Iterator[tuple[str, Callable[[Rows], Floats]]]:
+    """Of very many columns, the few whose means differ most for each cluster, by `size_of` the difference."""
+    if matrix is None:
         return
-    sampled = sparse.csr_array(dataset.values[rows])
-    used = np.unique(sampled.indices)
-    sampled = sampled[:, used]
+    sampled = matrix[rows]
+    if sparse.issparse(sampled):
+        used = np.unique(sampled.indices)
+        sampled = sparse.csr_array(sampled[:, used], dtype=float)
+    else:
+        used = np.arange(len(names))
+    np.nan_to_num(sampled.data if sparse.issparse(sampled) else sampled, copy=False, posinf=0, neginf=0)
     mean = sampled.mean(axis=0)
-    spread = np.sqrt((sampled.multiply(sampled).mean(axis=0) - mean**2).clip(np.finfo(float).tiny))
+    variance = (sampled * sampled).mean(axis=0) - mean**2 if sparse.issparse(sampled) else sampled.var(axis=0)
+    spread = np.sqrt(variance.astype(float).clip(np.finfo(float).tiny))
     chosen: set[int] = set()
     for cluster in np.flatnonzero(np.bincount(labels + 1)[1:] >= FEWEST_ROWS):
-        distance = np.abs(sampled[np.flatnonzero(labels == cluster)].mean(axis=0) - mean) / spread
+        distance = size_of(sampled[np.flatnonzero(labels == cluster)].mean(axis=0) - mean) / spread
         chosen.update(used[np.argsort(-distance, kind="stable")[:_SPARSE_COLUMNS_PER_CLUSTER]])
     numbers = sorted(chosen)
-    kept = sparse.csc_array(dataset.values[:, numbers])
+    kept = sparse.csc_array(matrix[:, numbers], dtype=float)
     for place, number in enumerate(numbers):
-        read = partial(_sparse_column, kept, place)
-        yield ProfileColumn(dataset.features[number].name, True, None, read), read(rows)
+        yield names[number], partial(_sparse_column, kept, place)
 
 
 def _sparse_column(matrix: Matrix, place: int, rows: Rows) -> Floats:

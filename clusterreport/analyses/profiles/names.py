@@ -62,8 +62,9 @@ class Standings:
         """A trait that parts the cluster from another of which its name would be as true."""
         gaps = np.nan_to_num(np.abs(self.places - self.places[cluster]))
         likeness = gaps[:, [self._number(one) for one in named]].max(axis=1)
-        is_free = [own.clustered and own.name not in _columns(named) for own in self.sample.columns]
-        parting = gaps * is_free
+        is_free = [own.leads and own.name not in _columns(named) for own in self.sample.columns]
+        is_marker = np.array([own.is_marker for own in self.sample.columns], bool)
+        parting = gaps * is_free * ~(is_marker & ~(self.effects[cluster] >= _NAMED_EFFECT))
         alike = np.flatnonzero((likeness < _APART / 2) & (parting.max(axis=1) >= _APART))
         if not len(alike):
             return []

@@ -1,5 +1,8 @@
 """What is in each cluster: a name, what sets it apart, and a rule that picks it out."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -10,13 +13,20 @@ from clusterreport.analyses.profiles.names import Standings, cluster_names
 from clusterreport.analyses.profiles.result import ClusterProfile, Profiles, Rule, Trait
 from clusterreport.analyses.profiles.rules import rule
 from clusterreport.analyses.profiles.traits import effects, trait, traits
+from clusterreport.analyses.profiles.words import names_by_words, telling_words
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.data.dataset import Dataset
 from clusterreport.remarks import Remark
 
 HEATMAP_COLUMNS = 30
 _ACCURATE = 0.75  # what a rule needs where no trait backs it, since chance gives a poor one
+_STANDS_IN = 0.5  # the effect that another column needs to name a cluster in place of an anonymous feature
 _RULE_COLUMNS = 8  # the most telling for the cluster, and as many of the most telling overall
+# Columns whose names tell a reader nothing, such as PC1, x12 or emb_3.
+_ANONYMOUS = re.compile(
+    r"(x|v|f|pca?|dim|emb\w*?|feat\w*?|component|truncatedsvd|latent|umap|tsne|X_\w+ )?[ _.]?\d+",
+    re.IGNORECASE,
+)
 
 
 def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
@@ -25,21 +35,35 @@ def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
     effect, telling = effects(sample, candidate.k)
     strength = np.nan_to_num(np.abs(effect))
     overall = np.argsort(-(np.sqrt(candidate.sizes) @ strength**2).round(9), kind="stable")
-    # Names, rules and the heatmap speak of the clustered columns alone.
-    overall = overall[np.array([sample.columns[number].clustered for number in overall], bool)]
+    overall = overall[np.array([sample.columns[number].leads for number in overall], bool)]
+    leading = {sample.columns[number].name for number in overall}
+    features = dataset.notes.features
+    anonymous = set(features) if all(map(_ANONYMOUS.fullmatch, features)) else set()
+    words: Sequence[tuple[str, ...]] = [()] * candidate.k
+    if dataset.texts is not None:
+        words = telling_words(dataset.texts, candidate.labels, candidate.k, generator(seed, "words"))
 
     found, rules, naming = [], [], []
     for cluster, size in enumerate(sizes):
         own = traits(sample, cluster, effect[cluster], telling[cluster])
         searched = _rule_columns(overall, effect[cluster])
         picked = rule(sample, cluster, searched, candidate.labels, size) if len(searched) else None
-        named = [one for one in own if one.clustered]
+        meaningful = tuple(one for one in own if one.column not in anonymous)
+        if words[cluster] or (dataset.description and meaningful):
+            own, picked = meaningful, None if leading <= anonymous else picked
+        named = _naming_traits(own, leading, anonymous, bool(words[cluster]))
         found.append(own)
         rules.append(picked if named or _is_accurate(picked) else None)
-        naming.append(named or _middle_trait(sample, cluster, rules[-1], effect[cluster]))
+        middle = [] if named or words[cluster] else _middle_trait(sample, cluster, rules[-1], effect[cluster])
+        naming.append(named or middle)
 
     labels = [str(value) for value in candidate.values]
     names = cluster_names(labels, naming, Standings(sample, effect, candidate.sizes / n_rows))
+    by_words = names_by_words(words, labels)
+    names = [
+        name if own else by_words[code] or name
+        for code, (name, own) in enumerate(zip(names, naming, strict=True))
+    ]
     cards = tuple(
         ClusterProfile(
             cluster=cluster,
@@ -49,7 +73,10 @@ def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
             name=name,
             traits=found[cluster],
             rule=rules[cluster],
-            remark=None if found[cluster] else _why_no_traits(size, n_rows, sample, rules[cluster]),
+            remark=None
+            if found[cluster] or words[cluster]
+            else _why_no_traits(size, n_rows, sample, rules[cluster]),
+            words=words[cluster],
         )
         for cluster, (size, name) in enumerate(zip(sizes, names, strict=True))
     )
@@ -59,6 +86,17 @@ def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
     return Profiles(
         candidate.name, cards, heatmap.rename_axis("cluster"), n_rows - sum(sizes), n_used, n_used < n_rows
     )
+
+
+def _naming_traits(
+    own: tuple[Trait, ...], leading: set[str], anonymous: set[str], has_words: bool
+) -> list[Trait]:
+    """The leading columns, else none if words can name it, else the features: "High PC1" is a last resort."""
+    meaningful = [one for one in own if one.column not in anonymous]
+    if (named := [one for one in meaningful if one.column in leading]) or has_words:
+        return named
+    strong = [one for one in meaningful if anonymous and abs(one.effect) >= _STANDS_IN]
+    return strong or [one for one in own if one.clustered]
 
 
 def _in_turn(overall: Integers, strength: Floats, sizes: Integers) -> Integers:

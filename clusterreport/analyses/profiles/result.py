@@ -64,6 +64,7 @@ class ClusterProfile:
     traits: tuple[Trait, ...]  # strongest first, one per column; may be empty
     rule: Rule | None
     remark: Remark | None = None  # on why there are no traits
+    words: tuple[str, ...] = ()  # that set its texts apart, the most telling first
 
     @property
     def note(self) -> str:
@@ -92,11 +93,13 @@ class Profiles(Result):
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row per cluster code: name, size, share, rule, precision and recall."""
+        """A row per cluster code: name, size, share, rule, precision, recall, and any telling words."""
         rows = [
             (card.name, card.size, card.share)
             + ((card.rule.text, card.rule.precision, card.rule.recall) if card.rule else ("", None, None))
             for card in self.clusters
         ]
         table = pd.DataFrame(rows, columns=["name", "size", "share", "rule", "precision", "recall"])
+        if any(card.words for card in self.clusters):
+            table["words"] = [", ".join(card.words) for card in self.clusters]
         return table.astype({"precision": float, "recall": float}).rename_axis("cluster")

@@ -9,7 +9,8 @@ from clusterreport._util.text import are_years, in_full
 from clusterreport.analyses.profiles.columns import FEWEST_ROWS, LEAST_EFFECT, ProfileSample
 from clusterreport.analyses.profiles.result import Trait
 
-_MOST_CLUSTERED, _MOST_DESCRIBING = 5, 3
+_MOST_LEADING, _MOST_OTHERS = 5, 3
+_LOW_MARKER = 0.5  # what the lack of a marker counts for, beside having one
 _CHANCE = 0.05
 
 
@@ -24,7 +25,7 @@ def effects(sample: ProfileSample, k: int) -> tuple[Floats, Flags]:
         delta = np.where(enough, rank / (weight * (all_weight - weight)), np.nan)
         variance = all_squares / all_weight**3 * (1 / count + 1 / (all_count - count))
     # With many columns and few rows, some differ by chance: ask for more than the largest such difference.
-    by_chance = np.sqrt(2 * np.log(max(len(sample.columns), 1) / _CHANCE) * variance)
+    by_chance = np.sqrt(2 * np.log(max(sample.n_searched, 1) / _CHANCE) * variance)
     return delta.clip(-1, 1), np.abs(delta) >= by_chance.clip(LEAST_EFFECT, 0.9)
 
 
@@ -58,12 +59,14 @@ def _rank_sums(
 def traits(sample: ProfileSample, cluster: int, effect: Floats, telling: Flags) -> tuple[Trait, ...]:
     """The strongest traits, one per column. Of two opposite levels, the one that the cluster has is told."""
     numbers = np.flatnonzero(telling)
-    room = {True: _MOST_CLUSTERED, False: _MOST_DESCRIBING}
+    room = {True: _MOST_LEADING, False: _MOST_OTHERS}
+    is_lacking = (effect < 0) & np.array([column.is_marker for column in sample.columns], bool)
+    strength = np.abs(effect) * np.where(is_lacking, _LOW_MARKER, 1)
     found: dict[str, Trait] = {}
-    for number in numbers[np.lexsort((effect[numbers] < 0, -np.abs(effect[numbers]).round(9)))]:
+    for number in numbers[np.lexsort((effect[numbers] < 0, -strength[numbers].round(9)))]:
         column = sample.columns[number]
-        if room[column.clustered] and column.name not in found:
-            room[column.clustered] -= 1
+        if room[column.leads] and column.name not in found:
+            room[column.leads] -= 1
             found[column.name] = trait(sample, cluster, number, float(effect[number]))
     return tuple(found.values())
 

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.lib import format as npy
 
 from clusterreport import limits
+from clusterreport.data.readers.annotated import read_h5ad
 from clusterreport.data.readers.arff import read_arff
 from clusterreport.data.readers.arrow import arrow_frame
 from clusterreport.data.readers.body import Contents, Grid, finished, grid_of_rows
@@ -28,7 +29,7 @@ _NOT_READ = {
     "Pickle": ".pkl .pickle .joblib",
     "NumPy archive": ".npz",
     "Arrow": ".feather .arrow .ipc",
-    "HDF5": ".h5 .hdf5 .hdf .h5ad .loom",
+    "HDF5": ".h5 .hdf5 .hdf .loom",
     "R": ".rds .rda .rdata",
     "SPSS": ".sav .zsav .por",
     "Stata": ".dta",
@@ -57,6 +58,8 @@ def read_file(
         if is_laid_out(path):
             grid = _read_workbook(path, settings) if kind in _WORKBOOKS else read_delimited(path, settings)
             return finished(grid, settings.decimal, precedent, keeps_na)
+        if kind == ".h5ad":
+            return Contents(read_h5ad(path))
         if kind == ".arff":
             return read_arff(path, settings)
         return Contents(_read_array(path) if kind == ".npy" else _read_parquet(path))
@@ -68,7 +71,7 @@ def read_file(
 
 def is_laid_out(path: Path) -> bool:
     """Whether the file is a page of cells, on which the table has to be found."""
-    return _kind(path) not in (".npy", ".parquet", ".pq", ".arff")
+    return _kind(path) not in (".npy", ".parquet", ".pq", ".arff", ".h5ad")
 
 
 def _kind(path: Path) -> str:

@@ -1,7 +1,7 @@
 """Any kind of input as a table."""
 
 import os
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
@@ -14,7 +14,7 @@ from scipy import sparse
 from clusterreport import limits
 from clusterreport._util.numeric import Matrix
 from clusterreport._util.outputs import expanded
-from clusterreport.data.readers import number_forms
+from clusterreport.data.readers import annotated, number_forms
 from clusterreport.data.readers.arrow import arrow_frame, is_arrow, is_polars, polars_column
 from clusterreport.data.readers.files import is_laid_out, read_file
 from clusterreport.data.readers.number_forms import Form, Precedent
@@ -37,6 +37,7 @@ class InputTable:
     is_file: bool = False
     remarks: tuple[Remark, ...] = ()  # on how a file was read
     number_forms: dict[str, Form] = field(default_factory=dict)  # of numbers that were written as text
+    anndata: Any = None  # the object that the table came from, with its rows in the same order
 
     def find(self, name: Any, setting: str) -> str:
         """The column that a setting means: by name, or else by position."""
@@ -93,8 +94,23 @@ def open_table(data: Any, settings: Settings, *, keeps_na: bool = False) -> Inpu
         return data
     if is_path(data):
         return _file_table(data, settings, keeps_na)
+    if annotated.is_anndata(data):
+        if settings.transpose:
+            raise InputError("An AnnData has its cells in rows already. Leave transpose unset.")
+        return replace(_object_table(annotated.cell_frame(data)), source="AnnData", anndata=data)
     table = _object_table(_turned(data) if settings.transpose else data)
     return replace(table, number_forms=_forms(table.frame, settings.decimal))
+
+
+def with_cell_columns(table: InputTable, names: Iterable[Any]) -> InputTable:
+    """With those of `names` that the table's AnnData holds as genes or in an embedding."""
+    if table.anndata is None:
+        return table
+    lacking = [name for name in names if isinstance(name, str) and name not in table.names]
+    more = annotated.further_columns(table.anndata, lacking)
+    more = more.loc[:, ~more.columns.duplicated() & ~more.columns.isin(table.names)]
+    frame = pd.concat([table.frame, more], axis=1)
+    return replace(table, frame=frame, names=frame.columns, is_named=True)
 
 
 def read_like(data: Any, settings: Settings, precedent: Precedent) -> Any:
