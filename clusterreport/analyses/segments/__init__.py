@@ -1,0 +1,1 @@
+"""Segments: choosing the most useful division, and what each part is worth."""
