@@ -14,6 +14,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from clusterreport import ValidationSession
+from clusterreport.analyses.boundaries.boundaries import boundaries_of
 from clusterreport.clustering import constants
 
 
@@ -105,10 +106,30 @@ def small_wide_groups_are_not_one_mass(rng):
     return _is_not_one_mass(groups(rng, 5 * np.eye(30)[:2] / np.sqrt(2), 25)[0])
 
 
-def two_camps_are_not_one_mass(rng):
-    votes = (rng.random((400, 14)) < 0.08) ^ (np.arange(400) % 2 == 0)[:, None]
-    leaning = rng.standard_normal((400, 1)) + 0.35 * rng.standard_normal((400, 14)) > 0
-    return np.mean([_is_not_one_mass(table.astype(float), metric="gower") for table in (votes, leaning)])
+def two_camps_are_clusters(rng):
+    votes = rng.standard_normal((400, 1)) + 0.35 * rng.standard_normal((400, 14)) > 0
+    return session_of(votes.astype(float), metric="gower").structure().has_structure is True
+
+
+def one_trait_makes_no_clusters(rng):
+    tables = rng.standard_normal((4, 1000, 1)) + 0.8 * rng.standard_normal((4, 1000, 12)) > 0
+    return np.mean(
+        [not session_of(1.0 * table, metric="gower").structure().has_structure for table in tables]
+    )
+
+
+def _answer_for_last(points, labels):
+    session = session_of(points, partitions={"given": labels})
+    return boundaries_of(session.dataset, session.candidates()["given"], 0).clusters.at[labels[-1], "answer"]
+
+
+def a_handful_is_too_few_to_tell(rng):
+    return _answer_for_last(*groups(rng, [[0, 0], [2, 0]], [200, 4])) == "too few rows"
+
+
+def rare_clusters_stay(rng):
+    tables = [groups(rng, [[0, 0, 0], [5.5, 0, 0]], [400, 12]) for _ in range(5)]
+    return np.mean([_answer_for_last(*table) != "not real" for table in tables])
 
 
 # Each bar: the value that switches its rule off, and the measure that then suffers.
@@ -126,7 +147,11 @@ RULES = {
     "USUALLY_WINS": (0, losers_are_unsettled),
     "BORDERLINE": (1, close_groups_are_not_one_mass),
     "ROWS_PER_COLUMN": (0, small_wide_groups_are_not_one_mass),
-    "DEEP_VALLEY": (np.inf, two_camps_are_not_one_mass),
+    "DEEP_VALLEY": (np.inf, two_camps_are_clusters),
+    "CAMPS": (0, one_trait_makes_no_clusters),
+    "TOO_FEW_ROWS": (0, a_handful_is_too_few_to_tell),
+    "FEW_ROWS": (0, rare_clusters_stay),
+    "FAR_APART": (np.inf, rare_clusters_stay),
 }
 
 

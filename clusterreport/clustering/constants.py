@@ -45,3 +45,6 @@ BORDERLINE = 2
 ROWS_PER_COLUMN, SPARE_COLUMNS = 2, 15
 # Standard errors. A valley this deep on a line is no chance, even if a null model reproduces it.
 DEEP_VALLEY = 2 * REAL_DEPTH
+# Times as many rows in each outer third of a scale as in its middle third. Yes/no answers that follow one
+# normal trait reach it only from a correlation of about 0.75.
+CAMPS = 2

@@ -8,7 +8,7 @@ from clusterreport import limits
 from clusterreport._util.numeric import Floats, Integers, cached
 from clusterreport._util.tasks import generator
 from clusterreport.analyses.nulls.models import NullModel, null_model
-from clusterreport.analyses.nulls.ties import Ties, ties_of, without_ties
+from clusterreport.analyses.nulls.ties import Levels, Ties, ties_of, without_ties
 from clusterreport.data.dataset import Dataset
 from clusterreport.geometry.embedding import WIDE_COLUMNS, principal_components
 from clusterreport.geometry.sampling import sample_rows
@@ -44,6 +44,11 @@ class NullSample:
     @cached
     def _ties(self) -> Ties:
         return ties_of(self.values, self.geometry.kinds)
+
+    @property
+    def is_answers(self) -> bool:
+        """Whether most columns are categories, ratings or yes/no."""
+        return 2 * sum(isinstance(tied, Levels) for tied in self._ties.values()) > self.values.shape[1]
 
     def smooth(self, values: Floats, rng: np.random.Generator) -> Space:
         """The data or a draw as Euclidean rows without ties, so that an empty stretch is a true valley."""

@@ -18,12 +18,18 @@ from clusterreport.analyses.verdict.line_valleys import valley_depths
 from clusterreport.clustering.algorithms.kmeans import kmeans
 from clusterreport.clustering.algorithms.spanning import RADIUS_NEIGHBOUR, Density
 from clusterreport.clustering.boundaries import NO_VALLEY
-from clusterreport.clustering.constants import BORDERLINE, DEEP_VALLEY, ROWS_PER_COLUMN, SPARE_COLUMNS
+from clusterreport.clustering.constants import (
+    BORDERLINE,
+    CAMPS,
+    DEEP_VALLEY,
+    ROWS_PER_COLUMN,
+    SPARE_COLUMNS,
+)
 from clusterreport.clustering.crosstab import from_zero
 from clusterreport.clustering.sizes import min_cluster_size
 from clusterreport.data.dataset import Dataset
 from clusterreport.geometry.distances import cluster_means, nearest_centre
-from clusterreport.geometry.embedding import whitened
+from clusterreport.geometry.embedding import principal_components, whitened
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Geometry, Space
 from clusterreport.remarks import Remark, words_of
@@ -82,6 +88,9 @@ def structure_test(dataset: Dataset, settings: Settings, runner: Runner) -> Stru
 
     sample = NullSample.of(dataset, rows)
     observed = _statistics(sample, sample.values, rng)
+    if observed[0] >= DEEP_VALLEY and _are_two_camps(sample):
+        # A null that keeps such correlations has the camps too, and so is no model of one mass.
+        nulls = tuple(null for null in nulls if null != "unimodal") or nulls
     models = {null: sample.null(null) for null in nulls}
     items = [(null, number) for null in nulls for number in range(n_draws)]
     drawn = np.array(runner.spread(_draw, (sample, models, seed), items, "Testing for clusters"))
@@ -105,6 +114,15 @@ def _in_own_order(space: Space, rng: np.random.Generator) -> Integers:
     if space.metric == "precomputed":
         return np.argsort(space.points.mean(axis=1), kind="stable")
     return np.argsort(space.points @ rng.standard_normal(space.points.shape[1]), kind="stable")
+
+
+def _are_two_camps(sample: NullSample) -> bool:
+    """Whether answers crowd at both ends of their leading component."""
+    if not sample.is_answers:
+        return False
+    leading = principal_components(sample.geometry.space(sample.values).points, 1)
+    low, middle, high = np.histogram(leading, 3)[0]
+    return bool(min(low, high) >= CAMPS * middle)
 
 
 def _too_weak(p_value: float, alpha: float, valley: float, n_rows: int, n_columns: int) -> Remark | None:
