@@ -1,7 +1,7 @@
 """The hard analysis: draw from a null, cluster the draw as the data was, and score it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterreport import limits
 from clusterreport._util.numeric import Floats, Integers, cached
 from clusterreport._util.tasks import Runner, generator
 from clusterreport.analyses.base import Result
@@ -43,6 +44,7 @@ class HardResult(Result):
     remarks: tuple[Remark, ...]  # on a sample, a reduced space or the stand-in for supplied labels
     skipped: dict[str, str]  # a null model that cannot apply: why
     failures: dict[str, str]  # a candidate that failed on some draws: the first error
+    left_out: tuple[str, ...] = ()  # candidates that were not drawn for. The session's `hard()` leaves none
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -112,6 +114,9 @@ class IndexDraws:
     remarks: tuple[Remark, ...]
     failures: dict[str, str]
 
+    def joined(self, more: "IndexDraws") -> "IndexDraws":
+        return replace(self, draws=self.draws | more.draws, failures=self.failures | more.failures)
+
 
 DrawCache = dict[tuple[str, str], IndexDraws]  # by null and index
 
@@ -129,34 +134,47 @@ def hard_analysis(
     settings: Settings,
     cache: DrawCache,
     runner: Runner,
+    only: Collection[str] | None = None,
 ) -> tuple[HardResult, DrawCache]:
-    """The result, and the draws that were not in `cache`. They are seeded by null and number alone."""
+    """The result, with draws for `only` these candidates or for all, and what it adds to `cache`.
+
+    Draws are seeded by null and number alone, so a candidate's are the same beside any others.
+    """
     indices = tuple(index for index in resolve(asked) if asked is not None or not index.stepwise)
     # A function that is not the session's own may differ from an earlier one of the same name.
     is_reusable = asked is settings.indices or all(index.name in REGISTRY for index in indices)
     known, seed = dict(cache) if is_reusable else {}, settings.random_state
     rows = tested_rows(len(dataset.space), seed)
+    wanted = [one for one in candidates if only is None or one.name in only]
     skipped, tests = {}, {}
     for null in nulls:
-        missing = tuple(index for index in indices if (null, index.name) not in known)
+        lacking = {index: _undrawn(known.get((null, index.name)), wanted) for index in indices}
+        missing = tuple(index for index in indices if lacking[index] or (null, index.name) not in known)
+        if not missing:
+            continue
         try:
-            if missing and missing not in tests:
+            if missing not in tests:
                 tests[missing] = _Test.of(dataset, rows, candidates, procedure(), missing, seed)
-            if missing:
-                known |= tests[missing].against(null, draws_per_null(settings), runner)
+            names = set().union(*lacking.values())
+            for key, new in tests[missing].against(null, names, draws_per_null(settings), runner).items():
+                known[key] = known[key].joined(new) if key in known else new
         except NotApplicable as error:
             skipped[null] = str(error)
 
     done = {null: [known[null, index.name] for index in indices] for null in nulls if null not in skipped}
     everything = [column for columns in done.values() for column in columns]
-    names = pd.Index(candidates.names, name="candidate")
     observed = np.column_stack([column.observed for column in everything[: len(indices)]]) if done else np.nan
+    shown = [one.name for one in wanted]
     result = HardResult(
-        observed=pd.DataFrame(observed, names, [index.name for index in indices]),
+        observed=pd.DataFrame(
+            observed, pd.Index(candidates.names, name="candidate"), [index.name for index in indices]
+        ),
         larger_is_better={index.name: index.larger_is_better for index in indices},
         draws={
             null: {
-                name: np.column_stack([column.draws[name] for column in columns]) for name in columns[0].draws
+                name: np.column_stack([column.draws[name] for column in columns])
+                for name in shown
+                if name in columns[0].draws
             }
             for null, columns in done.items()
         },
@@ -164,9 +182,17 @@ def hard_analysis(
         n_rows=len(rows),
         remarks=tuple(dict.fromkeys(remark for column in everything for remark in column.remarks)),
         skipped=skipped,
-        failures={name: why for column in everything for name, why in column.failures.items()},
+        failures={name: why for one in everything for name, why in one.failures.items() if name in shown},
+        left_out=tuple(name for name in candidates.names if name not in shown),
     )
-    return result, {key: column for key, column in known.items() if is_reusable and key not in cache}
+    return result, {
+        key: column for key, column in known.items() if is_reusable and column is not cache.get(key)
+    }
+
+
+def _undrawn(known: IndexDraws | None, wanted: list[Candidate]) -> set[str]:
+    drawable = {one.name for one in wanted if one.algorithm or 2 <= one.k <= limits.MAX_K}
+    return drawable - known.draws.keys() if known else drawable
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +204,9 @@ class _Scorer:
     # For labels made elsewhere. Fitted apart, they change neither the candidates' fits nor their series of k.
     stand_ins: Procedure
     indices: tuple[Index, ...]
+
+    def only(self, jobs: set[str]) -> "_Scorer":
+        return replace(self, procedure=self.procedure.only(jobs), stand_ins=self.stand_ins.only(jobs))
 
     def fit(
         self, procedure: Procedure, space: Space, seed: int
@@ -252,17 +281,19 @@ class _Test:
             notes.append(Remark("stand_in", (stand_in,)))
         return cls(dataset, sample, scorer, jobs | in_place, space, partitions, steps, tuple(notes), seed)
 
-    def against(self, null: str, n_draws: int, runner: Runner) -> DrawCache:
+    def against(self, null: str, names: set[str], n_draws: int, runner: Runner) -> DrawCache:
         indices, failures = self.scorer.indices, {}
         if null == "random_label":
             draws = random_label_draws(self.space, self.partitions, indices, n_draws, runner, self.seed)
         else:
             if not has_null(self.dataset):
                 raise NotApplicable(str(NO_NULL))
-            shared = (self.scorer, self.sample.null(null), null, self.seed)
+            wanted = {name: jobs for name, jobs in self.jobs.items() if name in names}
+            scorer = self.scorer.only({job for jobs in wanted.values() for job in jobs})
+            shared = (scorer, self.sample.null(null), null, self.seed)
             outcomes = runner.spread(_draw, shared, range(n_draws), f"Null draws ({null})")
             failed, draws = np.full(len(indices), np.nan), {}
-            for name, jobs in self.jobs.items():
+            for name, jobs in wanted.items():
                 for job in jobs:
                     draws[name] = np.array([scores.get(job, failed) for scores, _ in outcomes])
                     if reasons := [why[job] for _, why in outcomes if job in why]:

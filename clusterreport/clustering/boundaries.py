@@ -65,31 +65,13 @@ class Nearness:
 
     def boundaries(self, labels: Integers, pulls: Floats) -> Boundaries:
         labels = labels.astype(np.int64)
-        pairs = neighbouring(_contacts(labels, pulls))
+        pairs = neighbouring(_contacts(labels, pulls), np.bincount(labels))
         return Boundaries(pairs, *_valleys(labels, pulls, self.softness, pairs))
 
     def merges(self, labels: Integers, k: int) -> Integers:
         """Merge the weakest boundary until one cluster is left: the pairs of codes, in turn."""
         labels, pulls = labels.astype(np.int64), self.pulls(labels, k)
-        contacts, depths = _contacts(labels, pulls), np.full((k, k), np.nan)
-        alive, merged = np.arange(k), np.empty((k - 1, 2), np.int64)
-        for step in range(k - 1):
-            pairs = alive[neighbouring(contacts[np.ix_(alive, alive)])]
-            new = pairs[np.isnan(depths[tuple(pairs.T)])]
-            depths[tuple(new.T)] = _valleys(labels, pulls, self.softness, new)[0]
-            (one, other), sizes = pairs.T, np.bincount(labels, minlength=k)
-            # Pieces too small to show a valley still show how much they touch.
-            touch = (contacts[one, other] + contacts[other, one] + 1e-3) / np.minimum(
-                sizes[one], sizes[other]
-            ) ** SMALL_FIRST
-            strengths = depths[one, other].clip(0) - np.log(touch)
-            kept, gone = merged[step] = pairs[strengths.argmin()]
-            labels[labels == gone], alive = kept, alive[alive != gone]
-            pulls[kept] += pulls[gone]
-            contacts[kept] += contacts[gone]
-            contacts[:, kept] += contacts[:, gone]
-            depths[kept] = depths[:, kept] = np.nan
-        return merged
+        return _merges(labels, pulls, self.softness, np.bincount(labels, minlength=k), SMALL_FIRST)
 
 
 @kernel
@@ -125,13 +107,65 @@ def _contacts(labels: Integers, pulls: Floats) -> Floats:
     return contacts
 
 
-def neighbouring(contacts: Floats) -> Integers:
+@kernel
+def neighbouring(contacts: Floats, sizes: Integers) -> Integers:
     """The pairs of codes in which one cluster is among those that the other touches most."""
-    k, both = len(contacts), contacts + contacts.T
-    np.fill_diagonal(both, -np.inf)
-    is_near = np.zeros((k, k), bool)
-    is_near[np.arange(k)[:, None], np.argsort(-both, axis=1, kind="stable")[:, : min(_RIVALS, k - 1)]] = True
-    return np.argwhere(np.triu(is_near | is_near.T))
+    k = len(contacts)
+    is_rival, pairs, count = np.zeros((k, k), np.bool_), np.empty((k * _RIVALS, 2), np.int64), 0
+    for one in range(k):
+        for _ in range(_RIVALS if sizes[one] else 0):
+            rival, most = one, -np.inf
+            for other in range(k):
+                both = contacts[one, other] + contacts[other, one]
+                if both > most and other != one and sizes[other] and not is_rival[one, other]:
+                    rival, most = other, both
+            is_rival[one, rival] = True
+    for one in range(k):
+        for other in range(one + 1, k):
+            if is_rival[one, other] or is_rival[other, one]:
+                pairs[count, 0], pairs[count, 1], count = one, other, count + 1
+    return pairs[:count]
+
+
+@kernel
+def _merges(labels: Integers, pulls: Floats, softness: Floats, sizes: Integers, small_first: int) -> Integers:
+    k, n = pulls.shape
+    contacts, merged = _contacts(labels, pulls), np.empty((k - 1, 2), np.int64)
+    depths, is_measured = np.zeros((k, k)), np.zeros((k, k), np.bool_)
+    for step in range(k - 1):
+        pairs = neighbouring(contacts, sizes)
+        # A valley only adds strength, so it is measured only for a pair that is the weakest without it.
+        while True:
+            weakest = _weakest(pairs, depths, contacts, sizes, small_first)
+            kept, gone = pairs[weakest, 0], pairs[weakest, 1]
+            if is_measured[kept, gone]:
+                break
+            depths[kept, gone] = max(_valleys(labels, pulls, softness, pairs[weakest : weakest + 1])[0][0], 0)
+            is_measured[kept, gone] = True
+        merged[step, 0], merged[step, 1] = kept, gone
+        sizes[kept], sizes[gone] = sizes[kept] + sizes[gone], 0
+        for row in range(n):
+            labels[row] = kept if labels[row] == gone else labels[row]
+            pulls[kept, row] += pulls[gone, row]
+        for other in range(k):
+            contacts[kept, other] += contacts[gone, other]
+            contacts[other, kept] += contacts[other, gone]
+            depths[kept, other] = depths[other, kept] = 0.0
+            is_measured[kept, other] = is_measured[other, kept] = False
+    return merged
+
+
+@kernel
+def _weakest(pairs: Integers, depths: Floats, contacts: Floats, sizes: Integers, small_first: int) -> int:
+    weakest, least = 0, np.inf
+    for pair in range(len(pairs)):
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        # Pieces too small to show a valley still show how much they touch.
+        touch = contacts[one, other] + contacts[other, one] + 1e-3
+        strength = depths[one, other] - np.log(touch) + small_first * np.log(min(sizes[one], sizes[other]))
+        if strength < least:
+            weakest, least = pair, strength
+    return weakest
 
 
 @kernel

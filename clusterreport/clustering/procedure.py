@@ -1,6 +1,6 @@
 """The one procedure that turns a table into candidates: the data, each null draw and each resample alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,9 @@ class Procedure:
             else:
                 jobs[algorithm.name] = (algorithm, None)
         return cls(jobs)
+
+    def only(self, names: Container[str]) -> "Procedure":
+        return Procedure({name: job for name, job in self.jobs.items() if name in names})
 
     def with_steps(self) -> "Procedure":
         """Also the fits at k - 1 and k + 1, which indices such as Hartigan's compare with."""

@@ -16,7 +16,7 @@ from clusterreport.clustering.algorithms.latent_class import answers, latent_cla
 from clusterreport.clustering.algorithms.leiden import leiden, merged_to, neighbour_graph
 from clusterreport.clustering.algorithms.medoids import medoids
 from clusterreport.clustering.algorithms.spanning import Density, genie, spanning_tree
-from clusterreport.clustering.algorithms.spectral import spectral_coordinates
+from clusterreport.clustering.algorithms.spectral import batch_for, spectral_coordinates
 from clusterreport.clustering.boundaries import Nearness
 from clusterreport.clustering.sizes import min_cluster_size
 from clusterreport.geometry.distances import nearest_centre
@@ -34,16 +34,16 @@ class Workspace:
     space: Space
     ks: Sequence[int]
     seed: int
-    _made: dict[Callable[..., Any], Any] = field(default_factory=dict)
+    _made: dict[tuple[Any, ...], Any] = field(default_factory=dict)
 
     def rng(self, purpose: str) -> np.random.Generator:
         return generator(self.seed, purpose)
 
-    def once(self, make: Callable[["Workspace"], Any]) -> Any:
+    def once(self, make: Callable[..., Any], *options: int) -> Any:
         """What several k, or several algorithms, start from."""
-        if make not in self._made:
-            self._made[make] = make(self)
-        return self._made[make]
+        if (make, *options) not in self._made:
+            self._made[make, *options] = make(self, *options)
+        return self._made[make, *options]
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,12 +121,13 @@ def _medoids(work: Workspace, k: int) -> Fit:
     return Fit(np.argmin(work.space.matrix[work.once(_medoid_rows)[k]], axis=0))
 
 
-def _eigenvectors(work: Workspace) -> Floats:
-    return spectral_coordinates(*work.space.neighbours, max(work.ks), work.rng("spectral"))
+def _eigenvectors(work: Workspace, count: int) -> Floats:
+    return spectral_coordinates(*work.space.neighbours, min(count, len(work.space)), work.rng("spectral"))
 
 
 def _spectral(work: Workspace, k: int) -> Fit:
-    rows = unit_rows(work.once(_eigenvectors)[:, :k])
+    # In whole batches, so that a fit does not depend on which other k are asked for.
+    rows = unit_rows(work.once(_eigenvectors, batch_for(k))[:, :k])
     return Fit(kmeans(rows, [k], work.rng(f"spectral-{k}"), _SPECTRAL_STARTS)[k])
 
 

@@ -103,7 +103,7 @@ def _neighbours(points: Floats, labels: Integers, k: int, rng: np.random.Generat
     gaps = np.minimum.reduceat(np.minimum.reduceat(space.matrix, starts, axis=0), starts, axis=1)
     # Among clusters that do not touch, the distance decides.
     contacts = Nearness.of(space).contacts(labels[rows], k) - 1e-6 * gaps / (gaps.max() or 1.0)
-    return [(int(one), int(other)) for one, other in neighbouring(contacts)]
+    return [(int(one), int(other)) for one, other in neighbouring(contacts, np.bincount(labels))]
 
 
 def _merged_in_turn(

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from clusterreport._util.numeric import Floats
+from clusterreport.clustering.constants import BORDERLINE
 
 _TIE = 1e-9  # relative; a draw that equals the observed value but for rounding is as good
 
@@ -49,3 +50,14 @@ def largest_standardised(
 def draws_for(alpha: float, multiple: int) -> int:
     """Enough draws that the smallest p-value is alpha / `multiple`."""
     return math.ceil(multiple / min(alpha, 0.05) - 1e-9) - 1
+
+
+def is_settled(observed: float, draws: Floats, alpha: float, in_all: int) -> bool:
+    """Whether the rest of `in_all` draws could add nothing to the answer.
+
+    Either so many draws beat the data that its p-value can no longer come near alpha (Besag and Clifford
+    1991), or the data lies as far beyond the best draw as that lies beyond the median, with p ≤ alpha / 2.
+    """
+    if (draws >= observed).sum() >= BORDERLINE * alpha * (in_all + 1):
+        return True
+    return len(draws) >= draws_for(alpha, 2) and observed > 2 * draws.max() - np.median(draws)

@@ -42,6 +42,7 @@ EVIDENCE = (
     "classes of like answers",
 )
 DRAWS_PER_LEVEL = 5
+_STAGES = (1, 2, DRAWS_PER_LEVEL)  # 19, 39 and 99 draws at the usual level
 VALLEY_ROWS = 10_000
 FEWEST_ROWS = 10
 _LAYOUT_NAME = re.compile(r"(x_)?(t[-_]?sne|umap)[-_ .]?(\d|[xyz])", re.IGNORECASE)
@@ -91,19 +92,19 @@ def structure_test(dataset: Dataset, settings: Settings, runner: Runner) -> Stru
     if observed[0] >= DEEP_VALLEY and _are_two_camps(sample):
         # A null that keeps such correlations has the camps too, and so is no model of one mass.
         nulls = tuple(null for null in nulls if null != "unimodal") or nulls
-    models = {null: sample.null(null) for null in nulls}
-    items = [(null, number) for null in nulls for number in range(n_draws)]
-    drawn = np.array(runner.spread(_draw, (sample, models, seed), items, "Testing for clusters"))
+    # A number of draws that was asked for is made in full.
+    stages = [n_draws] if settings.n_null else [monte_carlo.draws_for(alpha, step) for step in _STAGES]
     records, draws = [], {}
-    for null, statistics in zip(nulls, drawn.reshape(len(nulls), n_draws, -1), strict=True):
-        scores, draws[null] = monte_carlo.largest_standardised(observed, statistics, _LEAST_SPREAD)
-        limit, p_value = (
-            monte_carlo.threshold(draws[null], alpha),
-            monte_carlo.p_value(scores.max(), draws[null]),
-        )
-        records.append(
-            (null, scores.max(), draws[null].mean(), float(limit), float(p_value), EVIDENCE[scores.argmax()])
-        )
+    for null in nulls:
+        shared, drawn = (sample, sample.null(null), null, seed), list[Floats]()
+        for stage in stages:
+            drawn += runner.spread(_draw, shared, range(len(drawn), stage), f"Testing for clusters ({null})")
+            scores, draws[null] = monte_carlo.largest_standardised(observed, np.array(drawn), _LEAST_SPREAD)
+            if monte_carlo.is_settled(scores.max(), draws[null], alpha, n_draws):
+                break
+        limit = float(monte_carlo.threshold(draws[null], alpha))
+        p_value = float(monte_carlo.p_value(scores.max(), draws[null]))
+        records.append((null, scores.max(), draws[null].mean(), limit, p_value, EVIDENCE[scores.argmax()]))
     table = pd.DataFrame(records, columns=_COLUMNS)
     largest = float(table["p_value"].max())
     doubt = _too_weak(largest, alpha, observed[0], *sample.values.shape)
@@ -147,10 +148,10 @@ def _obstacle(dataset: Dataset, n_rows: int, n_draws: int, alpha: float) -> Rema
     return None if has_null(dataset) else NO_NULL
 
 
-def _draw(shared: tuple[NullSample, dict[str, NullModel], int], item: tuple[str, int]) -> Floats:
-    sample, models, seed = shared
-    rng = generator(seed, "structure", *item)
-    return _statistics(sample, models[item[0]].draw(rng), rng)
+def _draw(shared: tuple[NullSample, NullModel, str, int], number: int) -> Floats:
+    sample, model, null, seed = shared
+    rng = generator(seed, "structure", null, number)
+    return _statistics(sample, model.draw(rng), rng)
 
 
 def _statistics(sample: NullSample, values: Floats, rng: np.random.Generator) -> Floats:

@@ -7,9 +7,15 @@ from clusterreport._util.numeric import Floats, Integers, kernel
 LINKS = 10
 _SCALE_NEIGHBOUR = 3
 _LANES = 16
+_SPARE = 5  # vectors beyond those that are wanted, which make the iteration settle sooner
 _MAX_ROUNDS = 12
 _MAX_PRODUCTS = 600  # a graph in many pieces never settles, and any mix of its pieces serves
 _RESIDUAL = 0.02  # beside the largest wanted eigenvalue of the Laplacian
+
+
+def batch_for(k: int) -> int:
+    """The eigenvectors that are found together with the first k: 11, 27, 43 and so on."""
+    return _LANES * -(-(k + _SPARE) // _LANES) - _SPARE
 
 
 def spectral_coordinates(
@@ -28,7 +34,7 @@ def spectral_coordinates(
     roots = np.sqrt(weights.sum(axis=1) + np.bincount(neighbours.ravel(), weights.ravel(), n))
     weights = (weights / (roots[:, None] * roots[neighbours])).astype(np.float32)
 
-    width = min(n, _LANES * -(-(count + 4) // _LANES))
+    width = min(n, batch_for(count) + _SPARE)
     vectors: Floats = rng.standard_normal((width, n)).T
     cutoff, products = 0.5, 0
     for _ in range(_MAX_ROUNDS):
