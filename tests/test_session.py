@@ -51,7 +51,7 @@ def test_truth_is_reported_and_never_used_to_choose():
 
 
 def test_labels_keep_every_row_the_index_and_the_users_names():
-    table = pd.DataFrame(POINTS, [f"row {number}" for number in range(120)], list("abc"))
+    table = pd.DataFrame(POINTS, [f"row {number}" for number in range(120)], list("abc"), copy=True)
     table.iloc[5, 0] = np.inf
     names = pd.Series(np.array(["x", "y", "z"])[TRUTH], table.index)
     session = ValidationSession(table, partitions={"mine": names[::-1]}, algorithms="kmeans", **QUICK)

@@ -6,12 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
 from clusterreport.analyses.ml.ranking import NoiseCurve
 from clusterreport.analyses.stability.resampling import STABLE
 from clusterreport.errors import NotApplicable
 from clusterreport.figures.charts import (
+    boundaries,
     changes,
     contents,
     curves,
@@ -65,6 +67,12 @@ CHARTS = {
         "Each dot is a row, and similar rows lie close. The picture is flat: groups that overlap here can "
         "still be apart in the data, and colours alone make no clusters.",
         projection.projection,
+    ),
+    "boundaries": Chart(
+        "The groups and their boundaries",
+        "Each dot is a group. An arc joins two neighbours if the rows do not thin out between them by more "
+        "than chance. Merging makes one group of each shaded set.",
+        boundaries.boundaries,
     ),
     "candidates": Chart(
         "The leading candidates side by side",
@@ -196,6 +204,7 @@ CHARTS = {
 
 # Results whose `.plot()` has no options. The others are in `figures.plot`.
 OF_RESULTS: dict[type, Callable[[Any], Drawing]] = {
+    BoundariesResult: boundaries.by_label,
     GapResult: curves.gap_curves,
     NoiseCurve: learning.rho_curve,
     Trend: changes.share_lines,

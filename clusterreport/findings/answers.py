@@ -102,18 +102,6 @@ def support(subject: Subject) -> Iterator[Finding]:
     )
 
 
-def boundaries(subject: Subject) -> Iterator[Finding]:
-    if "dense_boundary" in subject.doubts:
-        yield Finding(
-            "boundaries",
-            "caution",
-            "At least one boundary runs through a dense stretch of rows.",
-            "The groups on either side of it overlap, or are parts of one cluster.",
-            "Check whether fewer clusters would serve.",
-            subject.value(subject.results.verdict, "separation"),
-        )
-
-
 def gap_inside(subject: Subject) -> Iterator[Finding]:
     if subject.has_structure and "gap_inside" in subject.doubts:
         yield Finding(
@@ -156,6 +144,18 @@ def override(subject: Subject) -> Iterator[Finding]:
     if verdict is None or subject.is_recommended:
         return
     best = subject.candidates[verdict.best]
+    if subject.candidate.merged_from:
+        source = subject.candidates[subject.candidate.merged_from[0]]
+        is_worse = subject.has_structure and "outweighed" in subject.doubts
+        yield Finding(
+            "override",
+            "caution" if is_worse else "note",
+            f"The analyst merged {count(source.k, 'group')} into {subject.candidate.k}, wherever no real "
+            "boundary parted them.",
+            f"The evidence favours the recommendation, a division into {best.k}." if is_worse else "",
+            detail=f"Merged: {short(source.name)}. Recommended: {short(best.name)}.",
+        )
+        return
     recommended, shown = (f"a division into {count(one.k, 'group')}" for one in (best, subject.candidate))
     if subject.is_supplied:
         shown = f"the labels {quoted(subject.candidate.name)}"

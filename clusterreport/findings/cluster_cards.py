@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from clusterreport._util.text import short
+from clusterreport.analyses.boundaries.pair import NOT_REAL, UNTOLD
 from clusterreport.analyses.profiles.result import ClusterProfile, Rule, Trait
 from clusterreport.analyses.soft.bands import BAND_LIMITS
 from clusterreport.analyses.stability.resampling import STABLE, jaccard_band
@@ -37,6 +38,9 @@ class Card:
     note: str
     silhouette: Grade
     stability: Grade
+    words: tuple[str, ...] = ()  # that tell its texts apart
+    boundary: Grade | None = None  # whether it is distinct; None where there is nothing to say
+    doubt: str = ""  # the clusters from which it is not
 
     @property
     def title(self) -> str:
@@ -87,9 +91,30 @@ def cards(results: Results, candidate: str | None = None) -> list[Card]:
                 note=f"{note} So few rows may be outliers.".strip() if is_tiny else note,
                 silhouette=silhouette,
                 stability=stability,
+                words=profile.words if profile else (),
+                boundary=_boundary(subject, code),
+                doubt=_doubt(subject, code),
             )
         )
     return made
+
+
+def _boundary(subject: Subject, code: int) -> Grade | None:
+    if subject.boundaries is None:
+        return None
+    own = subject.boundaries.clusters.iloc[code]
+    if own["answer"] == NOT_REAL:
+        return Grade(f"merge with {short(own['merge_with'], 16)}", None, "caution")
+    if own["answer"] == UNTOLD:
+        return Grade("too few rows", None, "not_checked")
+    return Grade("distinct", None, "passed" if subject.is_supported else "note")
+
+
+def _doubt(subject: Subject, code: int) -> str:
+    if (tested := subject.boundaries) is None:
+        return ""
+    cuts = tested.pairs[(tested.table["answer"] == NOT_REAL) & (tested.pairs == code).any(axis=1)]
+    return f"No real boundary parts it from {subject.cited(cuts[cuts != code], 4)}." if len(cuts) else ""
 
 
 def _names_in(profiles: Iterable[ClusterProfile]) -> Iterator[object]:

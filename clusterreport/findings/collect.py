@@ -1,6 +1,6 @@
 """Every finding, in the order in which a reader needs them."""
 
-from clusterreport.findings import answers, changes, coverage, evidence, partition
+from clusterreport.findings import answers, boundaries, changes, coverage, evidence, partition
 from clusterreport.findings.finding import Finding
 from clusterreport.findings.subject import Subject
 from clusterreport.state import Results
@@ -9,7 +9,9 @@ _OF_A_CANDIDATE = (
     answers.override,
     answers.supplied,
     answers.support,
-    answers.boundaries,
+    boundaries.boundaries,
+    boundaries.too_few_rows,
+    boundaries.resolutions,
     answers.gap_inside,
     answers.weight_of_evidence,
     answers.levels,

@@ -27,8 +27,8 @@ from clusterreport.findings.wording import count
 
 EVENTS_IN_HEADLINE = 2
 ONLY_A_PICTURE = {
-    "user": "Drawn on the layout that came with the data. It is only a picture: no test uses it.",
-    "t-SNE": "Drawn by t-SNE, which keeps neighbours together. It is only a picture: its gaps prove nothing.",
+    "user": "The layout that came with the data is only a picture: no test uses it.",
+    "t-SNE": "This t-SNE layout is only a picture: it keeps neighbours, and not distances.",
 }
 
 

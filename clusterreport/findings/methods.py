@@ -81,6 +81,8 @@ def _test(results: Results) -> Iterator[str]:
         yield f"The recommended partition was {short(verdict.best)}. {verdict.rule}"
         if results.is_overridden:
             yield f"The analyst chose {short(results.selected.name)} instead."
+    if verdict is not None and verdict.has_structure is not False and results.of("boundaries"):
+        yield "Each pair of neighbouring groups was tested for a thinning of the rows between them."
 
 
 def _evidence(results: Results) -> Iterator[str]:

@@ -16,6 +16,9 @@ _ANSWERED_ABOVE = ("structure", "support", "win_rate", "change")
 _FIRST = ("override", "supplied")
 _NEVER_CUT = (
     *_FIRST,
+    "boundaries",
+    "too_few_rows",
+    "resolutions",
     "reading",
     "rows_set_aside",
     "imputed",

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from clusterreport._util.text import short, told_apart
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult
 from clusterreport.clustering.candidates import Candidate, Candidates, is_name
 from clusterreport.findings.wording import count, listed
 from clusterreport.state import Results
@@ -50,6 +51,12 @@ class Subject:
     @property
     def doubts(self) -> tuple[str, ...]:
         return self.results.verdict.doubts[self.candidate.name] if self.results.verdict else ()
+
+    @property
+    def boundaries(self) -> BoundariesResult | None:
+        """None where they were not tested, or where there are no clusters or boundaries to speak of."""
+        tested = self.results.of("boundaries", self.candidate.name)
+        return None if tested is None or tested.table.empty or self.has_structure is False else tested
 
     @cached_property
     def ineligible(self) -> list[str]:
@@ -106,8 +113,8 @@ class Subject:
         given = self.results.given_names(self.candidate.name)
         return all(given.get(code) or is_name(one) for code, one in enumerate(self.candidate.values))
 
-    def cited(self, codes: Iterable[int]) -> str:
-        return listed((f"“{self.brief_names[code]}”" for code in codes), 3)
+    def cited(self, codes: Iterable[int], most: int = 3) -> str:
+        return listed((f"“{self.brief_names[code]}”" for code in codes), most)
 
     def marked(self, name: str) -> str:
         return f"{short(name)} (not eligible)" if name in self.ineligible else short(name)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from clusterreport._util.text import short
 from clusterreport.figures.view import index_title
+from clusterreport.findings.boundaries import resolution_table
 from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import listed
 from clusterreport.report.tables import Table, as_table, titled
@@ -44,6 +45,11 @@ def all_candidates(subject: Subject) -> Table | None:
     return as_table(
         standings(subject), "All distinct candidates, with the reported one marked", _own(subject)
     )
+
+
+def resolutions(subject: Subject) -> Table | None:
+    table = resolution_table(subject)
+    return as_table(table, "The other supplied labels, coarse to fine") if len(table) else None
 
 
 def index_values(subject: Subject) -> Table | None:

@@ -10,7 +10,7 @@ from clusterreport.findings.column_remarks import code_text
 from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import listed
 from clusterreport.report.tables import Table, as_table, text_of
-from clusterreport.report.writers.result_tables import identifiers
+from clusterreport.report.writers.result_tables import identifiers, row_values
 from clusterreport.settings import shaping_results
 from clusterreport.state import Results
 
@@ -85,7 +85,9 @@ def example_rows(subject: Subject) -> list[Table]:
             "Cluster": [str(candidate.values[code]) for code in chosen["code"]],
             "Silhouette": chosen["width"].to_numpy(),
         }
-        values = results.dataset.table.iloc[chosen["row"], :_EXAMPLE_COLUMNS].reset_index(drop=True)
+        values = row_values(results.dataset).iloc[chosen["row"], :_EXAMPLE_COLUMNS].reset_index(drop=True)
+        if results.dataset.texts is not None:
+            values = values.iloc[:, :1]  # the text needs the room
         values = values.map(lambda value: f"{value:.10g}" if isinstance(value, float) else str(value))
         table = pd.concat([pd.DataFrame(own), values], axis=1)
         table.index = pd.Index([str(name) for name in names[places[chosen["row"]]]], name="Row")

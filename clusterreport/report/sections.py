@@ -59,6 +59,14 @@ EVIDENCE = (
         extras=("gap", "uniformity"),
     ),
     Outline(
+        "boundaries",
+        "Boundaries",
+        "Which groups are distinct?",
+        "",
+        ("boundaries", "too_few_rows", "resolutions", "skipped_boundaries"),
+        ("boundaries", "resolutions"),
+    ),
+    Outline(
         "candidates",
         "Candidates",
         "How do the candidates compare?",

@@ -27,6 +27,7 @@ from clusterreport.widgets.markup import (
     status,
     text,
 )
+from clusterreport.widgets.merging import MergeButtons
 from clusterreport.widgets.pages import candidate_options, tables_html
 from clusterreport.widgets.saved_summary import SavedSummary
 from clusterreport.widgets.state import WidgetState
@@ -180,8 +181,10 @@ class Header:
             "run", "Run", lambda: shared.in_background("Starting", shared.session.run), button_style="primary"
         )
         self._choose = shared.button("choose", "Use for the report", self._use)
+        self._merging = MergeButtons(shared, self._show)
+        merging = self._merging.merge, self._merging.undo
         self._role, self._data = w.HTML(), w.HTML().add_class("crw-data")
-        self.box = row(self._run, self._candidate, self._choose, self._role, self._data)
+        self.box = row(self._run, self._candidate, self._choose, *merging, self._role, self._data)
 
     def draw(self) -> Subject | None:
         """Returns what the tabs should show, if there are candidates yet."""
@@ -197,6 +200,7 @@ class Header:
         has_verdict = subject is not None and results.verdict is not None
         is_reported = has_verdict and self._candidate.value == results.selected.name
         set_visible(self._choose, has_verdict and not is_reported)
+        self._merging.draw(subject)
         self._role.value = status("note", "In the report", "") if is_reported else ""
         return subject
 
@@ -210,6 +214,10 @@ class Header:
 
     def _view(self, name: str) -> None:
         self._viewed = name
+
+    def _show(self, name: str) -> None:
+        """Whatever has just been chosen for the report."""
+        self._chosen, self._viewed = self._shared.session.results().choices.candidate, name
 
     def _use(self) -> None:
         session, name = self._shared.session, self._candidate.value

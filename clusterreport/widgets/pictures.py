@@ -49,11 +49,12 @@ def _frozen(options: dict[str, Any]) -> tuple:
 
 
 def _state(results: Results, name: str) -> tuple:
-    """All that a chart of this candidate depends on. A result never changes, so its presence is enough."""
+    """All that a chart of this candidate depends on. Of a result, its presence is enough."""
     assert results.candidates is not None
     candidate = results.candidates[name]
     return (
         tuple(results.of(analysis, name) is None for analysis in ANALYSES),
+        len(results.candidates),  # a merge adds a row to the results
         tuple(results.skipped),
         results.choices.candidate,
         results.comparison and results.comparison.previous,

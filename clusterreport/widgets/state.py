@@ -69,6 +69,10 @@ class WidgetState:
     def subject(self, candidate: str) -> Subject:
         with suppress(NotApplicable):
             self.session.profiles(candidate)  # they name the clusters, on every tab
+        if self.session.results().verdict is not None:
+            with suppress(NotApplicable):
+                self.session.boundaries(candidate)  # the summary and the cards name the doubtful ones
+                self.session.resolutions(candidate)
         subject = Subject.of(self.session.results(), candidate)
         assert subject is not None
         return subject

@@ -42,6 +42,8 @@ def generated(kind, extra, seed):
     if extra == "supplied":
         settings["partitions"] = {"mine": labels, "sliced": rows["age"].to_numpy() > 0}
     session = made.session(rows, **settings).run()
+    for name in session.candidates().names:
+        session.boundaries(name), session.resolutions(name)
     if extra in ("history", "vanished"):
         before = made.session(table(rng, GAPS["strong" if extra == "vanished" else kind])[0], **settings)
         session.compare(before)
@@ -96,6 +98,9 @@ def test_no_finding_on_any_candidate_contradicts_the_verdict(case):
         if verdict.has_structure is False:
             assert page.headline.startswith("No clusters were found") and page.noun == "group"
             assert not DISCOVERY.findall(said(found)), name
+            assert not any(card.boundary for card in cards(results, name))
+        if "dense_boundary" in verdict.doubts[name]:
+            assert [one.status for one in found if one.code == "boundaries"] == ["caution"], name
         first = [page.headline, page.explanation, *page.next_steps, *(one.detail for one in page.answers)]
         first = " ".join([*first, said([*page.caveats, *filter(None, [page.change])])])
         assert not JARGON.findall(first), name

@@ -1,4 +1,4 @@
-"""The rows on their own columns, if there are few, and otherwise on two principal components."""
+"""The rows in a layout, on their own columns if there are few, or on two principal components."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +17,7 @@ from clusterreport.figures.toolkit.canvas import LINE_HEIGHT, frame, ink
 from clusterreport.figures.toolkit.marks import LABEL_ROOM, dots, label_height, label_margin, padded, swatch
 from clusterreport.figures.toolkit.text import fit_all, label_axes, remark, width, write
 from clusterreport.figures.view import Clusters, Drawing, View, chosen, needed
+from clusterreport.findings.headlines import ONLY_A_PICTURE
 from clusterreport.findings.wording import count
 from clusterreport.state import Results
 
@@ -47,7 +48,12 @@ def scatter(
     drawn = labels[flat.rows]
     codes = clusters.shown + [-1] * bool(labels.min() < 0)
     values = flat.values if tuple(axes) == (0, 1) else None
-    if values is None:
+    points = flat.scores[:, list(axes)]
+    titles = [f"Direction {axis + 1} ({flat.shares[axis]:.0%} of the spread)" for axis in axes]
+    if flat.layout is not None and flat.layout_by and tuple(axes) == (0, 1):
+        points, titles, note = flat.layout, ["", ""], ONLY_A_PICTURE[flat.layout_by].rstrip(".")
+        places = {"Median across": points[:, 0], "Median up": points[:, 1]}
+    elif values is None:
         note = f"This view shows {flat.shares[list(set(axes))].sum():.0%} of the spread in the data"
         places = {f"Median on direction {axis + 1}": flat.scores[:, axis] for axis in axes}
     else:
@@ -65,7 +71,7 @@ def scatter(
         table[heading] = pd.Series(own).groupby(drawn).median().reindex(codes).to_numpy()
     alt = f"Scatter plot of {len(drawn):,} rows in {count(len(clusters.sizes), 'group')}. {note}"
     rows = _Rows(drawn, clusters, codes, density)
-    draw = partial(_draw_components, flat, axes) if values is None else partial(_draw_columns, flat, values)
+    draw = partial(_draw_plane, points, titles) if values is None else partial(_draw_columns, flat, values)
     return Drawing(table, alt, partial(draw, rows, note))
 
 
@@ -87,16 +93,17 @@ class _Rows:
         return fit_all(names, LABEL_ROOM, min(4, lines // len(names)))
 
 
-def _draw_components(flat: Projection, axes: tuple[int, int], rows: _Rows, note: str, ax: Axes) -> None:
-    points, keys = flat.scores[:, list(axes)], rows.keys(_KEY_LINES)
-    titles = [f"Direction {axis + 1} ({flat.shares[axis]:.0%} of the spread)" for axis in axes]
+def _draw_plane(points: Floats, titles: list[str], rows: _Rows, note: str, ax: Axes) -> None:
+    keys = rows.keys(_KEY_LINES)
     is_line = bool(np.ptp(points[:, 1]) <= 1e-6 * np.ptp(points[:, 0]))
     if is_line:
-        points[:, 1], titles[1] = _spaced_out(len(points)), _SPACED_OUT
+        points, titles = np.column_stack([points[:, 0], _spaced_out(len(points))]), [titles[0], _SPACED_OUT]
     size = frame(ax, _height(is_line, keys), left=18, right=label_margin(keys) if keys else 6, bottom=20)
     limits = np.array([padded(points[:, 0], 0.05), padded(points[:, 1], 0.05)])
     per_point = np.ptp(limits, axis=1) / size
-    if not is_line:
+    if not any(titles):
+        ax.spines[:].set_visible(False)  # a layout has no axes or true distances, so it fills the room
+    elif not is_line:
         per_point[:] = per_point.max()  # one scale for both axes, so that distances are true
     limits = limits.mean(axis=1)[:, None] + np.outer(per_point * size, (-0.5, 0.5))
     ax.set(xlim=limits[0], ylim=limits[1], xticks=[], yticks=[])

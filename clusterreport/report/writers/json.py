@@ -30,7 +30,7 @@ _INNER = (
 def json_text(results: Results, options: ReportOptions) -> str:
     assert results.candidates is not None
     page, of_verdict = overview(results), [part.name for part in fields(Verdict) if part.name not in _INNER]
-    document = {
+    document: dict[str, Any] = {
         "format": FORMAT,
         "title": options.title,
         "author": options.author,
@@ -56,6 +56,9 @@ def json_text(results: Results, options: ReportOptions) -> str:
     }
     if options.rows:
         document["labels"] = row_labels(results).to_dict("list")
+        if (texts := results.dataset.texts) is not None:
+            kept = results.dataset.kept
+            document["labels"]["text"] = list(texts.set_axis(np.flatnonzero(kept)).reindex(range(len(kept))))
     return json.dumps(_plain(document), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 

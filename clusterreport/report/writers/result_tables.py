@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from clusterreport.analyses.labelling import labels
+from clusterreport.data.dataset import Dataset
 from clusterreport.findings import cards
 from clusterreport.state import ANALYSES, Results
 
@@ -35,7 +36,7 @@ def _clusters(results: Results) -> pd.DataFrame:
         for card in cards(results)
     )
     profiles = results.profiles.get(results.selected.name)
-    return table.join(profiles.table[["rule", "precision", "recall"]]) if profiles else table
+    return table.join(profiles.table.filter(["rule", "precision", "recall", "words"])) if profiles else table
 
 
 def _traits(results: Results) -> pd.DataFrame:
@@ -50,6 +51,12 @@ def identifiers(results: Results) -> pd.Index:
     """Per input row: the ID column's value, or else the input's index."""
     dataset = results.dataset
     return (dataset.public_index if dataset.ids is None else dataset.ids).to_flat_index()
+
+
+def row_values(dataset: Dataset) -> pd.DataFrame:
+    """The analysed rows, for those who ask: any text, the columns of `describe`, and the table."""
+    described = dataset.description.table if dataset.description else None
+    return pd.concat([dataset.texts, described, dataset.table], axis=1)
 
 
 def row_labels(results: Results) -> pd.DataFrame:

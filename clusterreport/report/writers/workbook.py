@@ -19,7 +19,7 @@ import pandas as pd
 from clusterreport.errors import InputError
 from clusterreport.findings import findings, overview
 from clusterreport.report.options import ReportOptions
-from clusterreport.report.writers.result_tables import result_tables, row_labels
+from clusterreport.report.writers.result_tables import result_tables, row_labels, row_values
 from clusterreport.settings import shaping_results
 from clusterreport.state import Results
 
@@ -126,7 +126,9 @@ def _labels(results: Results, with_values: bool) -> pd.DataFrame:
     labels = row_labels(results)
     if not with_values:
         return labels
-    return pd.concat([labels, results.dataset.table.set_axis(np.flatnonzero(results.dataset.kept))], axis=1)
+    return pd.concat(
+        [labels, row_values(results.dataset).set_axis(np.flatnonzero(results.dataset.kept))], axis=1
+    )
 
 
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:

@@ -19,7 +19,8 @@ from clusterreport.figures.view import Clusters
 from clusterreport.findings.subject import Subject
 from clusterreport.state import Results
 
-Key = int | str  # a direction from 0, or a column's name
+Key = int | str  # a direction from 0, one of LAYOUT, or a column's name
+LAYOUT = (-2, -1)  # across and up, as they index a layout's two columns
 _MOST_LEVELS = 24  # the rarer ones share a place and a colour
 _MOST_CELLS = 12  # of a row under the pointer
 _JITTER = 0.3
@@ -34,7 +35,9 @@ class Axis:
 
 def known_columns(dataset: Dataset) -> pd.DataFrame:
     """All that the session keeps of the analysed rows: the identifier, the table and the known classes."""
-    parts = [dataset.table.reset_index(drop=True)]
+    parts = [*([] if dataset.texts is None else [dataset.texts]), dataset.table.reset_index(drop=True)]
+    if dataset.description is not None:
+        parts.insert(-1, dataset.description.table)
     if dataset.ids is not None:
         parts.insert(0, dataset.ids[dataset.kept].to_frame(index=False, name=dataset.ids.name or "id"))
     if dataset.truth is not None:

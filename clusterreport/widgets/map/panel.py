@@ -11,11 +11,14 @@ from matplotlib.path import Path as Polygon
 from clusterreport import figures
 from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import generator
+from clusterreport.analyses.projection import whole_layout
 from clusterreport.findings import cards
+from clusterreport.findings.headlines import ONLY_A_PICTURE
 from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import count
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.report.environment import environment
+from clusterreport.state import Results
 from clusterreport.widgets.map import columns
 from clusterreport.widgets.map.canvas import Answer, Canvas
 from clusterreport.widgets.markup import dropdown, row, set_options, set_visible, text
@@ -24,6 +27,7 @@ from clusterreport.widgets.state import WidgetState
 
 MOST_POINTS = 100_000
 _BY_CLUSTER = ""
+_UNMARKED = {"title": {"text": ""}, "showticklabels": False}
 _MOST_OWN_AXES = 3  # so few columns are shown as they are, not rotated
 
 
@@ -36,6 +40,7 @@ class LiveMap:
         self._subject: Subject | None = None
         self._scene_of: tuple = ()
         self._directions: Floats | None = None
+        self._laid_out: Floats | None = None
         self._lassoed: Integers = np.empty(0, int)  # positions among the analysed rows
         self._clicked: tuple[str, int] | None = None  # a candidate and a cluster's code
         self._across, self._up = (
@@ -60,7 +65,9 @@ class LiveMap:
         directions = range(len(results.projection.shares) if results.projection else 0)
         axes = [(f"Direction {one + 1}", one) for one in directions] + named if directions else []
         own = [feature.name for feature in results.dataset.features if feature.name in results.dataset.table]
-        usual = own if 2 <= len(own) == len(results.dataset.features) <= _MOST_OWN_AXES else (0, 1)
+        usual: Any = own if 2 <= len(own) == len(results.dataset.features) <= _MOST_OWN_AXES else (0, 1)
+        if results.projection and results.projection.layout is not None:
+            axes, usual = [*zip(("Layout 1", "Layout 2"), columns.LAYOUT, strict=True), *axes], columns.LAYOUT
         for control, default in zip((self._across, self._up), usual, strict=False):
             set_options(control, axes, default if control.value is None else control.value)
             set_visible(control, bool(axes))
@@ -76,7 +83,7 @@ class LiveMap:
 
     def _picture(self, subject: Subject) -> str:
         axes = self._across.value, self._up.value
-        axes = axes if all(isinstance(axis, int) for axis in axes) else (0, 1)
+        axes = axes if all(isinstance(axis, int) and axis >= 0 for axis in axes) else (0, 1)
         return self._shared.pictures.html("projection", subject.results, subject.candidate.name, axes=axes)
 
     def _lasso_line(self, subject: Subject) -> str:
@@ -132,6 +139,9 @@ class LiveMap:
                 feature = next((one for one in results.dataset.features if one.name == key), None)
                 axes.append(columns.column_axis(self._table[key], side, feature))
                 continue
+            if key in columns.LAYOUT:
+                axes.append(columns.Axis(self._layout(results)[:, key], _UNMARKED))
+                continue
             if self._directions is None:
                 self._directions = columns.directions(results)
             layout = {
@@ -142,6 +152,11 @@ class LiveMap:
             axes.append(columns.Axis(self._directions[:, key], layout | {"showticklabels": False}))
         return axes
 
+    def _layout(self, results: Results) -> Floats:
+        if self._laid_out is None:
+            self._laid_out = whole_layout(results.dataset, results.of("projection"))
+        return self._laid_out
+
     def _scene(self, subject: Subject) -> Answer:
         keys, labels = [self._across.value, self._up.value], subject.candidate.labels
         across, up = self._axes(subject, keys)
@@ -149,11 +164,14 @@ class LiveMap:
         rows = sample_rows(len(labels), MOST_POINTS, generator(0, "map"), labels[None])
         rows = rows[np.isfinite(across.places[rows] + up.places[rows])]
         drawn = count(len(labels), "row")
+        note = drawn if len(rows) == len(labels) else f"{len(rows):,} of {drawn} drawn"
+        if set(keys) & set(columns.LAYOUT):
+            note += f". {ONLY_A_PICTURE[subject.results.of('projection').layout_by]}"
         scene = key | {
             "axes": keys,
             "xaxis": across.layout,
             "yaxis": up.layout,
-            "note": drawn if len(rows) == len(labels) else f"{len(rows):,} of {drawn} drawn",
+            "note": note,
             "hasLasso": bool(len(self._lassoed)),
         }
         arrays = rows, across.places[rows], up.places[rows], shades[rows], np.isin(rows, self._lassoed)

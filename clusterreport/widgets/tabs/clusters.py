@@ -4,8 +4,9 @@ import ipywidgets as w
 
 from clusterreport.figures.view import Clusters
 from clusterreport.findings.subject import Subject
+from clusterreport.report import evidence_tables
 from clusterreport.widgets.markup import LABELLED, dropdown, row, set_options
-from clusterreport.widgets.pages import Tab, chart, fragment
+from clusterreport.widgets.pages import Tab, beside, chart, fragment, tables
 from clusterreport.widgets.state import WidgetState
 
 
@@ -28,6 +29,10 @@ def tab(shared: WidgetState) -> Tab:
 
     pages = {
         "Cards": [row(cluster, field), fragment("clusters").add_class("crw-long")],
+        "Boundaries": [
+            beside(chart(shared, "boundaries"), fragment("boundaries")),
+            tables(evidence_tables.resolutions),
+        ],
         "Profile heatmap": [chart(shared, "profile_heatmap")],
         "Flow over k": [chart(shared, "flow")],
         "Dendrogram": [chart(shared, "dendrogram")],
