@@ -32,6 +32,18 @@ assert [int(outcome.status) for outcome in outcomes.values()] == [0, 0, 0, 1]
 assert not outcomes["2027-02"].session.results().comparison.changed
 assert "split" in outcomes["2027-03"].session.results().comparison.events[0]
 """,
+    "single_cells": """
+assert session.verdict().best == "medium" and any("CD79A" in name for name in session.profiles().names)
+outcomes = session.resolutions().table.groupby("partition")["outcome"].agg(set).to_dict()
+assert outcomes == {"coarse": {"hides"}, "fine": {"over-splits"}}
+assert (pd.crosstab(cells.obs["checked"], cells.obs["cell_type"]) > 0).to_numpy().sum() == 4
+""",
+    "topics": """
+report = Path("topics.html").read_text("utf-8")
+assert session.labels().nunique() == 5 and not any(ticket in report for ticket in tickets)
+words = [set(one.words) for one in session.profiles().clusters]
+assert all(set(own.split()) in words for own in topics)
+""",
     "two_papers": """
 passes = tests.groupby("null")["passes"]
 assert passes.all()["independent"] and not passes.any()["gaussian"]

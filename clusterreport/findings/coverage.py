@@ -161,7 +161,8 @@ def tails(results: Results) -> Iterator[Finding]:
             number=len(notes.transformed),
         )
     skewed = [name for name in notes.skewed if name not in notes.transformed]
-    if skewed:
+    # A small, distant cluster skews a principal component, and evening that out would hide it.
+    if skewed and "components" not in notes.space.facts:
         skewed.sort(key=lambda name: -abs(notes.skewed[name]))
         remedy = "log" if all(notes.skewed[name] > 0 for name in skewed) else "rank"
         yield Finding(

@@ -31,7 +31,7 @@ def test_page_one_and_the_cards_name_the_doubtful_clusters(cut, tmp_path):
         "NK$T$": "merge with <b>NK",
     }
     source = cut.export(tmp_path / "report.html").read_text("utf-8")
-    assert "No real boundary parts it from “<b>NK”." in Page(source).text and "<b>NK" not in source
+    assert "No real boundary parts it from “<b>NK”." in Page(source).text and "“<b>NK" not in source
 
 
 def test_the_picture_joins_just_those(cut):

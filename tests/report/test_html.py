@@ -12,8 +12,8 @@ from clusterreport.report.tables import as_table
 from tests.findings import made
 from tests.report.exporting import Page, export
 
-CHARTS = """projection candidates soft_curves index_curves null_distribution structure silhouette hartigan
-gap votes ml_ranking confusion noise_curve stability consensus flow dendrogram profile_heatmap
+CHARTS = """boundaries projection candidates soft_curves index_curves null_distribution structure silhouette
+hartigan gap votes ml_ranking confusion noise_curve stability consensus flow dendrogram profile_heatmap
 truth""".split()  # noqa: SIM905
 
 

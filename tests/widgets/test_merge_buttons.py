@@ -34,7 +34,7 @@ def test_in_a_browser(lab):
     screen = Screen(lab, lab.open("merging", SETUP))
     lab.command(screen.page, "notebook:run-all-cells")
     screen.shows("No real boundary parts")
-    screen.shows("300 rows. The layout that came with the data is only a picture")
+    screen.shows("The layout that came with the data is only a picture")
     screen.go("Clusters", "Boundaries")
     expect(screen.picture).to_have_attribute("alt", "4 groups as nodes, of which 2 are distinct. " + ARC)
     screen.button("Merge 4 into 3").click()

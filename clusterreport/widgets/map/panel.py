@@ -53,6 +53,7 @@ class LiveMap:
                 Panel(self._picture).add_class("crw-chart").add_class("crw-unless-live"),
                 w.Box([self._canvas]).add_class("crw-canvas"),
                 row(self._across, self._up, self._colour),
+                Panel(self._layout_line).add_class("crw-if-live"),
                 Panel(self._lasso_line).add_class("crw-if-live"),
                 Panel(self._card),
                 w.HTML(text(figures.CHARTS["projection"].reading, css="cr-aside")).add_class("crw-if-live"),
@@ -85,6 +86,10 @@ class LiveMap:
         axes = self._across.value, self._up.value
         axes = axes if all(isinstance(axis, int) and axis >= 0 for axis in axes) else (0, 1)
         return self._shared.pictures.html("projection", subject.results, subject.candidate.name, axes=axes)
+
+    def _layout_line(self, subject: Subject) -> str:
+        is_laid_out = {self._across.value, self._up.value} & set(columns.LAYOUT)
+        return text(ONLY_A_PICTURE[subject.results.of("projection").layout_by]) if is_laid_out else ""
 
     def _lasso_line(self, subject: Subject) -> str:
         if not len(self._lassoed):
@@ -164,14 +169,11 @@ class LiveMap:
         rows = sample_rows(len(labels), MOST_POINTS, generator(0, "map"), labels[None])
         rows = rows[np.isfinite(across.places[rows] + up.places[rows])]
         drawn = count(len(labels), "row")
-        note = drawn if len(rows) == len(labels) else f"{len(rows):,} of {drawn} drawn"
-        if set(keys) & set(columns.LAYOUT):
-            note += f". {ONLY_A_PICTURE[subject.results.of('projection').layout_by]}"
         scene = key | {
             "axes": keys,
             "xaxis": across.layout,
             "yaxis": up.layout,
-            "note": note,
+            "note": drawn if len(rows) == len(labels) else f"{len(rows):,} of {drawn} drawn",
             "hasLasso": bool(len(self._lassoed)),
         }
         arrays = rows, across.places[rows], up.places[rows], shades[rows], np.isin(rows, self._lassoed)
