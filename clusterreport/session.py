@@ -25,9 +25,13 @@ from clusterreport.analyses.gap import GapResult, gap_statistic
 from clusterreport.analyses.hard import DrawCache, HardResult, draws_per_null, hard_analysis
 from clusterreport.analyses.labelling import assign, borderline, code_of, labels
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve, check_ml_settings, ml_ranking, noise_curve
+from clusterreport.analyses.nulls.sample import tested_candidates, tested_partition, tested_table
 from clusterreport.analyses.profiles.profiles import profile
 from clusterreport.analyses.profiles.result import Profiles
 from clusterreport.analyses.projection import Projection, project
+from clusterreport.analyses.segments.case_rules import CaseRules, case_rules
+from clusterreport.analyses.segments.table import Segments, describe_segments
+from clusterreport.analyses.segments.usefulness import usefulness
 from clusterreport.analyses.soft.soft import SoftResult, soft_analysis
 from clusterreport.analyses.stability.columns import ColumnDependence, column_dependence
 from clusterreport.analyses.stability.resampling import StabilityResult, stability_analysis
@@ -38,15 +42,15 @@ from clusterreport.analyses.verdict.structure import StructureResult, structure_
 from clusterreport.analyses.verdict.verdict import Verdict, decide
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.estimators import resolve_algorithms
-from clusterreport.clustering.registry import Algorithm, default_names
 from clusterreport.clustering.search import SearchPlan, plan_search, search
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.load import load_dataset
+from clusterreport.data.unskewing import as_aimed
 from clusterreport.errors import InputError, NotApplicable
 from clusterreport.indices import resolve
 from clusterreport.limits import refuse_above
 from clusterreport.settings import Settings, null_names
-from clusterreport.state import ANALYSES, Results, State
+from clusterreport.state import ANALYSES, Choices, Results, State
 
 if TYPE_CHECKING:
     from clusterreport.widgets import Explorer
@@ -99,8 +103,13 @@ class ValidationSession:
         Parallel workers; -1 is every core. The answer is the same for any number.
     progress : bool
         Whether long work shows a progress bar.
-    aim : {"auto", "compact", "separated"}
-        The kind of cluster to recommend.
+    aim : {"auto", "compact", "separated", "segments"}
+        The kind of cluster to recommend. "segments" is the most useful division, by default into 3 to 6,
+        whether or not the data has clusters.
+    value : column names
+        Columns to total and average per cluster, such as revenue or churn. It does not change the features.
+    weights : column name or a number per row
+        How many each row stands for.
     min_cluster_size : int, optional
         Smaller clusters are flagged as outliers, and their rows earn a partition no merit. By default 2% of
         the rows or a fifth of an average cluster, whichever is less, but from 5 to 25.
@@ -169,6 +178,8 @@ class ValidationSession:
         n_jobs: int = -1,
         progress: bool = True,
         aim: str = "auto",
+        value: Any = None,
+        weights: Any = None,
         min_cluster_size: int | None = None,
         n_resamples: int = 20,
         classifier: Any = "svm",
@@ -196,13 +207,16 @@ class ValidationSession:
         dataset = load_dataset(
             data, settings, own_scaling=bool(resolved and all(one.scales_itself for one in resolved))
         )
+        dataset = as_aimed(dataset, settings)
         half = dataset.notes.n_rows // 2
         refuse_above(
             min_cluster_size or 0, half, "rows as min_cluster_size", "Two clusters must fit the table."
         )
         results = Results(settings.described(), {name: version(name) for name in _PACKAGES}, dataset)
         sources = (expanded(data).resolve(),) if isinstance(data, str | PathLike) else ()
-        self._start(State(settings, results, sources), _planned(dataset, resolved, settings))
+        self._start(
+            State(settings, results, sources), plan_search(dataset, resolved, settings.k, settings.aim)
+        )
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -268,12 +282,23 @@ class ValidationSession:
 
     def structure(self) -> StructureResult:
         """Whether the data has clusters at all, whatever the candidates."""
-        return self._once("structure", lambda: structure_test(self.dataset, self.settings, self.runner))
+        return self._once(
+            "structure", lambda: structure_test(tested_table(self.dataset), self.settings, self.runner)
+        )
 
     def recommendation(self) -> Recommendation:
         """The best candidate supposing that there are clusters. `verdict()` checks that there are."""
-        aim, seed = self.settings.aim, self.settings.random_state
-        return self._once("recommendation", lambda: recommend(self.dataset, self.candidates(), aim, seed))
+
+        def compute() -> Recommendation:
+            given, aim, seed = (
+                (self.dataset, self.candidates()),
+                self.settings.aim,
+                self.settings.random_state,
+            )
+            useful = usefulness(*given, self.stability(), seed) if aim == "segments" else None
+            return recommend(*given, aim, seed, useful)
+
+        return self._once("recommendation", compute)
 
     def soft(self) -> SoftResult:
         """Quality indices of every candidate, with bands, Hartigan flags and votes."""
@@ -288,7 +313,8 @@ class ValidationSession:
             return self._once("hard", lambda: self.hard(null=self.settings.null))
         asked = self._state.own("indices") if indices is None else indices
         nulls = self.settings.nulls if null is None else null_names(null)
-        given = self.dataset, self.candidates(), lambda: self._plan().procedure
+        tested = tested_table(self.dataset), tested_candidates(self.dataset, self.candidates())
+        given = *tested, lambda: self._plan().procedure
         result, drawn = hard_analysis(*given, asked, nulls, self.settings, self._state.draws, self.runner)
         with self._changing:
             self._state = replace(self._state, draws=self._state.draws | drawn)
@@ -299,11 +325,13 @@ class ValidationSession:
         if algorithm is None:
             return self._once("gap", lambda: self.gap("kmeans"))
         ks = self.candidates().k_range or self._plan().ks
-        return gap_statistic(self.dataset.space, algorithm, ks, self.settings.n_null, *self._work)
+        return gap_statistic(
+            tested_table(self.dataset).space, algorithm, ks, self.settings.n_null, *self._work
+        )
 
     def homogeneity(self) -> HomogeneityResult:
         """The preliminary tests of uniformity."""
-        space, n_draws = self.dataset.space, draws_per_null(self.settings)
+        space, n_draws = tested_table(self.dataset).space, draws_per_null(self.settings)
         return self._once("homogeneity", lambda: homogeneity_tests(space, n_draws, *self._work))
 
     def ml(self) -> MLResult:
@@ -339,10 +367,47 @@ class ValidationSession:
         chosen, seed = self._candidate(candidate), self.settings.random_state
         return self._once("profiles", lambda: profile(self.dataset, chosen, seed), chosen)
 
+    def segments(self, candidate: str | None = None) -> Segments:
+        """Each cluster's size and means, and its total, share and mean of each `value`, with intervals."""
+        chosen, alpha, seed = self._candidate(candidate), self.settings.alpha, self.settings.random_state
+        return self._once("segments", lambda: describe_segments(self.dataset, chosen, alpha, seed), chosen)
+
+    def segment_table(self, candidate: str | None = None) -> pd.DataFrame:
+        """A row per cluster, by its label, and a last one for "All": name, rows, share, means and values."""
+        chosen = self._candidate(candidate)
+        self.profiles(chosen.name)
+        return self.segments(chosen.name).named(self.results().cluster_names(chosen))
+
+    def case_rules(self, candidate: str | None = None) -> CaseRules:
+        """Rules on the original columns that assign every row, and how often they agree with the labels.
+
+        An export to .sql writes them as a CASE expression.
+        """
+        chosen, seed = self._candidate(candidate), self.settings.random_state
+        return self._once("case_rules", lambda: case_rules(self.dataset, chosen, seed), chosen)
+
+    def segmented(self) -> Self:
+        """A new session of the same data and settings with aim="segments". This one stays as it is."""
+        settings, before = replace(self.settings, aim="segments"), self.results()
+        results = Results(
+            before.settings | {"aim": settings.aim},
+            {name: version(name) for name in _PACKAGES},
+            as_aimed(self.dataset, settings),
+            Choices(note=before.choices.note, title=before.choices.title),
+        )
+        session = type(self).__new__(type(self))
+        session._start(replace(self._state, settings=settings, results=results, draws={}), None)
+        return session
+
     def boundaries(self, candidate: str | None = None) -> BoundariesResult:
         """Which boundaries between a candidate's clusters are real, and so which clusters are distinct."""
         chosen, seed = self._candidate(candidate), self.settings.random_state
-        return self._once("boundaries", lambda: boundaries_of(self.dataset, chosen, seed), chosen)
+
+        def compute() -> BoundariesResult:
+            found = boundaries_of(*tested_partition(self.dataset, chosen), seed)
+            return replace(found, clusters=found.clusters.assign(rows=chosen.sizes))
+
+        return self._once("boundaries", compute, chosen)
 
     def resolutions(self, candidate: str | None = None) -> ResolutionsResult:
         """Which of a candidate's clusters the finer supplied partitions split, and the coarser ones hide."""
@@ -519,7 +584,7 @@ class ValidationSession:
         if self._planned is None:
             given = self._state.own("algorithms")
             algorithms = None if given is None else resolve_algorithms(given)
-            self._planned = _planned(self.dataset, algorithms, self.settings)
+            self._planned = plan_search(self.dataset, algorithms, self.settings.k, self.settings.aim)
         return self._planned
 
     def _support(self, indices: tuple[str, ...]) -> HardResult:
@@ -530,6 +595,8 @@ class ValidationSession:
     def _as_run(self) -> Run:
         self.verdict()
         self.profiles()
+        if self.dataset.amounts:
+            self.segments()
         return self.results().as_run()
 
     def _compare(self, previous: Run) -> Comparison:
@@ -550,13 +617,6 @@ class ValidationSession:
             "runner": self.runner,
             "seed": self.settings.random_state,
         }
-
-
-def _planned(dataset: Dataset, algorithms: tuple[Algorithm, ...] | None, settings: Settings) -> SearchPlan:
-    """Partitions that were only found in an AnnData do not call off the search."""
-    if algorithms is None and dataset.notes.stored_partitions:
-        algorithms = resolve_algorithms(default_names(dataset.space))
-    return plan_search(dataset, algorithms, settings.k)
 
 
 def _labelled(earlier: Any) -> Iterator[tuple[Any, Any]]:

@@ -12,6 +12,7 @@ from clusterreport.errors import InputError, unknown
 NULL_MODELS = ("independent", "gaussian", "unimodal", "uniform", "uniform_pca", "random_label")
 VERDICT_NULLS = ("gaussian", "unimodal")
 DEFAULT_K = range(2, 11)
+SEGMENT_K = range(3, 7)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +39,11 @@ class Settings:
     random_state: int = key(0, "integer", "seed of every random choice")
     n_jobs: int = key(-1, "integer", "parallel workers; -1 is every core", changes_no_result=True)
     progress: bool = key(True, "switch", "show progress of long work", changes_no_result=True)
-    aim: str = key("auto", "text", "the kind of cluster to recommend", ("auto", "compact", "separated"))
+    aim: str = key(
+        "auto", "text", "the kind of cluster to recommend", ("auto", "compact", "separated", "segments")
+    )
+    value: Any = key(None, "names", "columns to total or average per cluster, such as revenue or churn")
+    weights: Any = key(None, "text", "column that says how many each row stands for")
     min_cluster_size: int | None = key(None, "integer", "fewest rows that make a cluster; by default 5 to 25")
     n_resamples: int = key(20, "integer", "resamples for stability")
     classifier: Any = key("svm", "text", "classifier of the ML ranking")
@@ -122,8 +127,8 @@ def _described(name: str, value: Any) -> Any:
         return value
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
-    if name in ("describe", "text", "layout"):
-        is_names = name != "text" and isinstance(value, list | tuple) and _are_texts(value)
+    if name in ("describe", "text", "layout", "value", "weights"):
+        is_names = name not in ("text", "weights") and isinstance(value, list | tuple) and _are_texts(value)
         return list(value) if is_names else f"<{type(value).__name__}>"
     if isinstance(value, Mapping):
         return {str(key): _described(name, item) for key, item in value.items()}

@@ -18,6 +18,8 @@ from clusterreport.analyses.hard import DrawCache, HardResult
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve
 from clusterreport.analyses.profiles.result import Profiles
 from clusterreport.analyses.projection import Projection
+from clusterreport.analyses.segments.case_rules import CaseRules
+from clusterreport.analyses.segments.table import Segments
 from clusterreport.analyses.soft.soft import SoftResult
 from clusterreport.analyses.stability.columns import ColumnDependence
 from clusterreport.analyses.stability.resampling import StabilityResult
@@ -27,6 +29,7 @@ from clusterreport.analyses.verdict.structure import StructureResult
 from clusterreport.analyses.verdict.verdict import Verdict
 from clusterreport.clustering.candidates import Candidate, Candidates, is_name
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.weights import shares_of
 from clusterreport.errors import NotApplicable
 from clusterreport.settings import Settings
 
@@ -83,6 +86,10 @@ class Results:
     stability: StabilityResult | None = _analysis("stability under resampling")
     projection: Projection | None = _analysis("the projection", exported=False)
     profiles: Mapping[str, Profiles] = _analysis("the cluster profiles", per_candidate=True, exported=False)
+    segments: Mapping[str, Segments] = _analysis("the segment table", per_candidate=True)
+    case_rules: Mapping[str, CaseRules] = _analysis(
+        "the rules that assign rows", in_run=False, per_candidate=True, exported=False
+    )
     boundaries: Mapping[str, BoundariesResult] = _analysis("the test of each boundary", per_candidate=True)
     resolutions: Mapping[str, ResolutionsResult] = _analysis(
         "the comparison of supplied partitions", per_candidate=True
@@ -178,6 +185,11 @@ class Results:
             tuple(self.cluster_names(partition)),
             self.colours(partition),
             tuple(partition.sizes.tolist()),
+            ()
+            if self.dataset.weights is None
+            else tuple(shares_of(partition.labels, self.dataset.weights).tolist()),
+            self.verdict.kind is not None,
+            self.segments[name].worth if name in self.segments else (),
         )
         figures = {
             "p_value": self.verdict.p_value,

@@ -13,6 +13,7 @@ from clusterreport._util.tasks import generator
 from clusterreport.analyses.soft.soft import SoftResult
 from clusterreport.analyses.stability.resampling import BORDERLINE, StabilityResult
 from clusterreport.clustering.candidates import Candidate
+from clusterreport.clustering.crosstab import cross_counts
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.new_rows import encode_rows
 from clusterreport.errors import NotApplicable, unknown
@@ -150,7 +151,7 @@ class KnownRows:
         if self._metric == "precomputed":
             self._known, self._new = dataset.values[np.ix_(rows, rows)], new[:, rows]
             return
-        points = dataset.geometry.space(stacked(dataset.values[rows], new), like=dataset.values).points
+        points = dataset.geometry.space(stacked(dataset.values[rows], new), like=dataset.reference).points
         points = points > 0 if self._metric in OF_FLAGS else points
         self._known, self._new = points[: len(rows)], points[len(rows) :]
         if self._is_plain:
@@ -200,6 +201,14 @@ class KnownRows:
 
     def _cell_centres(self, dataset: Dataset, candidate: Candidate, origin: Floats) -> Floats | None:
         """Where every row is known, each must get its own label back."""
+        centres = candidate.details.get("centres")
+        if centres is not None and centres.shape == (candidate.k, self._known.shape[1]):
+            # The algorithm's own, which the labels have since numbered by size.
+            cells = nearest_rows(centres - origin, self._known)[0]
+            if len(order := cross_counts(self.labels, cells, (candidate.k,) * 2).argmax(axis=1)) == len(
+                set(order)
+            ):
+                return centres[order] - origin
         share = 1 if len(self.labels) == len(candidate.labels) else CELL_SHARE
         if candidate.coverage < 1 or not are_cells(self._known, self.labels, share):
             return None

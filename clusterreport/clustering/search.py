@@ -12,18 +12,22 @@ from clusterreport._util.tasks import Runner, generator
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.procedure import Job, Procedure, as_candidate
 from clusterreport.clustering.registry import BUILT_IN, Algorithm, Fit, Workspace, default_names
+from clusterreport.clustering.segment_algorithms import BY_CENTRES
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.weights import repeated_rows, representative_rows
 from clusterreport.errors import InputError
 from clusterreport.geometry.distances import nearest_rows
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Space
 from clusterreport.remarks import Remark
-from clusterreport.settings import DEFAULT_K
+from clusterreport.settings import DEFAULT_K, SEGMENT_K
 
+_ALL, _SAMPLE, _MANY = "all", "sample", "many"
 _SCOUTS = 24
 _SCOUT_ROUNDS = 3
 _ROWS_PER_SCOUT = 25
 _CHUNK_ROWS = 16_384
+_SEGMENT_ROWS = 20_000  # centres are cheap, and on fewer rows a cloud's division hangs on the sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +37,21 @@ class SearchPlan:
     k_limit: Remark | None
     may_go_finer: bool = False  # k was left to the default, and the rows allow more
     searched_to: int | None = None
+    for_segments: bool = False
 
 
 def plan_search(
-    dataset: Dataset, algorithms: tuple[Algorithm, ...] | None, ks: tuple[int, ...] | None
+    dataset: Dataset, algorithms: tuple[Algorithm, ...] | None, ks: tuple[int, ...] | None, aim: str = "auto"
 ) -> SearchPlan:
+    is_segments = aim == "segments"
     if algorithms is None:
-        names = () if dataset.partitions else default_names(dataset.space)
-        algorithms = tuple(BUILT_IN[name] for name in names)
+        usual = BY_CENTRES if is_segments else tuple(BUILT_IN[name] for name in default_names(dataset.space))
+        # Partitions that were only found in an AnnData do not call off the search.
+        algorithms = usual if not dataset.partitions or dataset.notes.stored_partitions else ()
     if not algorithms and not dataset.partitions:
         raise InputError("There is nothing to validate: algorithms is empty and no partitions are given.")
-    is_open = ks is None and any(algorithm.goes_fine for algorithm in algorithms)
-    ks, note = _feasible(dataset.space, ks)
+    is_open = ks is None and not is_segments and any(algorithm.goes_fine for algorithm in algorithms)
+    ks, note = _feasible(dataset.space, ks, SEGMENT_K if is_segments else DEFAULT_K)
     procedure = Procedure.of(algorithms, ks)
     if not procedure.jobs and not dataset.partitions:
         raise InputError(f"No k is left to try. {note} Ask for fewer clusters, or bring more rows.")
@@ -52,15 +59,19 @@ def plan_search(
     limits.refuse_above(count, limits.MAX_CANDIDATES, "candidates", "Narrow k, the grid or the algorithms.")
     for name in dataset.partitions.keys() & procedure.with_steps().jobs.keys():
         raise InputError(f"The partition {name!r} has the name of a candidate that is fitted. Rename it.")
-    return SearchPlan(procedure, ks, note if procedure.jobs else None, is_open and note is None)
+    return SearchPlan(
+        procedure, ks, note if procedure.jobs else None, is_open and note is None, None, is_segments
+    )
 
 
-def _feasible(space: Space, asked: tuple[int, ...] | None) -> tuple[tuple[int, ...], Remark | None]:
-    n, wanted = len(space), asked or tuple(DEFAULT_K)
+def _feasible(
+    space: Space, asked: tuple[int, ...] | None, usual: range
+) -> tuple[tuple[int, ...], Remark | None]:
+    n, wanted = len(space), asked or tuple(usual)
     distinct = _distinct_rows(space, max(wanted))
     bounds = {"k_rows": (n - 1, n), "k_distinct_rows": (distinct, distinct)}
     if asked is None:
-        bounds["k_root"] = (max(2, math.isqrt(n)), n)
+        bounds["k_root"] = (max(usual[0], math.isqrt(n)), n)
     reason = min(bounds, key=lambda code: bounds[code][0])
     ks = tuple(k for k in wanted if k <= bounds[reason][0])
     return ks, None if ks == wanted else Remark(reason, bounds[reason])
@@ -81,26 +92,30 @@ def search(
 ) -> Candidates:
     """`fewest` is the user's `min_cluster_size`."""
     space, procedure = dataset.space, plan.procedure.with_steps()
-    own = {name: job for name, job in procedure.jobs.items() if not job[0].is_external}
-    rows = fitting_rows(space.coordinates, seed) if own else np.arange(len(space))
-    is_sampled = len(rows) < len(space)
+    views = {name: _view_of(job[0], dataset, plan) for name, job in procedure.jobs.items()}
+    rows = {view: _rows_of(view, dataset, seed) for view in dict.fromkeys(views.values())}
     # A copy, so that the distances which the algorithms cache are dropped with it.
     whole = procedure.workspace(replace(space), seed)
-    work = procedure.workspace(space.take(rows), seed) if is_sampled else whole
+    works = dict.fromkeys(rows, whole)
+    for view, own in rows.items():
+        if not np.array_equal(own, np.arange(len(space))):
+            part = Space(space.coordinates[own]) if view == _MANY else space.take(own)
+            works[view] = procedure.workspace(part, seed)
 
-    groups: dict[str, dict[str, Job]] = {}
+    groups: dict[tuple[str, str], dict[str, Job]] = {}
     for name, job in procedure.jobs.items():
-        groups.setdefault(f"external {name}" if job[0].is_external else job[0].shares, {})[name] = job
-    results = runner.map(_fit_group, (work, whole), map(Procedure, groups.values()), "Clustering")
+        groups.setdefault((views[name], name if job[0].is_external else job[0].shares), {})[name] = job
+    tasks = [(view, Procedure(jobs)) for (view, _), jobs in groups.items()]
+    results = runner.map(_fit_group, works, tasks, "Clustering")
     fits = {name: fit for found, _ in results for name, fit in found.items()}
     failures = {name: why for _, failed in results for name, why in failed.items()}
 
     labels = {name: fit.labels for name, fit in fits.items()}
-    if is_sampled:
-        sampled = [name for name in own if name in fits]
-        labels.update(
-            zip(sampled, extend(space, rows, [fits[name] for name in sampled], runner), strict=True)
-        )
+    for view in (view for view in rows if works[view] is not whole):
+        if sampled := [name for name in fits if views[name] == view]:
+            extended = extend(space, rows[view], [fits[name] for name in sampled], runner)
+            labels.update(zip(sampled, extended, strict=True))
+    n_fitted = min((len(own) for view, own in rows.items() if view != _ALL), default=len(space))
     made = {
         name: as_candidate(name, job, fits[name], labels.pop(name))
         for name, job in procedure.jobs.items()
@@ -123,19 +138,43 @@ def search(
         failures=failures,
         k_range=plan.ks if plan.procedure.jobs else (),
         k_limit=plan.k_limit,
-        fitted_rows=len(rows) if is_sampled else None,
-        trees={one.name: work.once(one.dendrogram).linkage_matrix() for one in algorithms if one.dendrogram},
+        fitted_rows=n_fitted if n_fitted < len(space) else None,
+        trees={
+            one.name: works[_SAMPLE].once(one.dendrogram).linkage_matrix()
+            for one in algorithms
+            if one.dendrogram
+        },
         methods={one.name: one.method for one in algorithms if one.method},
         searched_to=plan.searched_to,
         min_cluster_size=fewest,
     )
 
 
+def _view_of(algorithm: Algorithm, dataset: Dataset, plan: SearchPlan) -> str:
+    """Which rows it is fitted to."""
+    is_weighted = dataset.relative_weights is not None
+    if algorithm.is_external:
+        return _SAMPLE if is_weighted else _ALL
+    is_by_centres = any(algorithm.fit is one.fit for one in BY_CENTRES)
+    return _MANY if is_by_centres and (is_weighted or plan.for_segments) else _SAMPLE
+
+
+def _rows_of(view: str, dataset: Dataset, seed: int) -> Integers:
+    n, weights = len(dataset.space), dataset.relative_weights
+    if view == _ALL:
+        return np.arange(n)
+    if view == _SAMPLE:
+        return sampled_rows(dataset, seed)
+    if weights is None:
+        return sample_rows(n, _SEGMENT_ROWS, generator(seed, "fitting rows"))
+    return repeated_rows(weights, dataset.space.coordinates.shape[1])
+
+
 def _fit_group(
-    shared: tuple[Workspace, Workspace], group: Procedure
+    works: dict[str, Workspace], task: tuple[str, Procedure]
 ) -> tuple[dict[str, Fit], dict[str, str]]:
-    sample, whole = shared
-    return group.fit(whole if any(job[0].is_external for job in group.jobs.values()) else sample)
+    view, group = task
+    return group.fit(works[view])
 
 
 def repeats(candidates: list[Candidate]) -> dict[str, str]:
@@ -156,6 +195,16 @@ def _same_partition(one: Candidate, other: Candidate) -> bool:
     renumbering = np.full(one.k + 1, -1, other.labels.dtype)
     renumbering[one.labels] = other.labels
     return renumbering[-1] == -1 and np.array_equal(renumbering[one.labels], other.labels)
+
+
+def sampled_rows(dataset: Dataset, seed: int, size: int = limits.FIT_ROWS) -> Integers:
+    """The distinct rows that stand for the table: drawn by weight, or else as `fitting_rows` does."""
+    coordinates = dataset.space.coordinates  # made before any sample, which then shares their axes
+    if dataset.relative_weights is None:
+        return fitting_rows(coordinates, seed, size)
+    return representative_rows(
+        len(coordinates), dataset.relative_weights, size, generator(seed, "fitting rows")
+    )
 
 
 def fitting_rows(coordinates: Floats, seed: int, size: int = limits.FIT_ROWS) -> Integers:

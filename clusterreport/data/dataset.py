@@ -1,12 +1,14 @@
 """What the rest of the package gets from the user's table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clusterreport._util.numeric import Flags, Floats, Integers, Matrix
+from clusterreport.data.weights import relative, repeated_rows
 from clusterreport.geometry.space import Geometry, Space
 from clusterreport.remarks import Remark
 
@@ -66,6 +68,7 @@ class DataNotes:
     private_index: bool = False  # the index may name people, so files hold row numbers in its place
     scattered_zeros: tuple[str, ...] = ()  # supplied partitions whose label 0 lies about like noise
     stored_partitions: bool = False  # the partitions were found in an AnnData, and not asked for
+    weights: str | None = None  # the column that `weights` names
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +89,8 @@ class Dataset:
     description: Description | None = None
     texts: pd.Series | None = None  # per analysed row; only `rows=True` may show one
     layout: Floats | None = None  # analysed rows × 2, the user's own
+    weights: Floats | None = None  # per analysed row, as given
+    amounts: dict[str, Floats] = field(default_factory=dict)  # per `value` column and analysed row
 
     @property
     def public_index(self) -> pd.Index:
@@ -94,4 +99,34 @@ class Dataset:
 
     @cached_property
     def space(self) -> Space:
-        return self.geometry.space(self.values)
+        return self.geometry.space(self.values, self.reference)
+
+    @cached_property
+    def relative_weights(self) -> Floats | None:
+        """With a mean of 1. None where all rows count alike."""
+        return relative(self.weights)
+
+    @property
+    def reference(self) -> Matrix:
+        """The rows whose centres and spreads scale the columns."""
+        if self.relative_weights is None or self.geometry.scale not in ("standard", "robust"):
+            return self.values
+        return self.values[repeated_rows(self.relative_weights, self.values.shape[1])]
+
+    def take(self, rows: Integers) -> "Dataset":
+        """Some analysed rows in their order, unweighted, and without what only describes them."""
+        kept = np.zeros_like(self.kept)
+        kept[np.flatnonzero(self.kept)[rows]] = True
+        is_square = self.geometry.metric == "precomputed"
+        return Dataset(
+            values=self.values[np.ix_(rows, rows)] if is_square else self.values[rows],
+            features=self.features,
+            geometry=self.geometry,
+            table=self.table.iloc[rows],
+            index=self.index,
+            kept=kept,
+            ids=self.ids,
+            partitions={name: replace(one, codes=one.codes[rows]) for name, one in self.partitions.items()},
+            truth=None,
+            notes=replace(self.notes, n_rows=len(rows)),
+        )

@@ -12,6 +12,7 @@ from scipy import sparse
 from clusterreport._util.numeric import Flags, Matrix
 from clusterreport._util.tasks import generator
 from clusterreport.data import precomputed
+from clusterreport.data.amounts import kept_weights, read_amounts, read_weights, value_columns
 from clusterreport.data.columns import donors, gap_codes, missing, people, transforms
 from clusterreport.data.columns.features import named_features, select
 from clusterreport.data.columns.transforms import choose_geometry
@@ -48,7 +49,10 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
     if table.anndata is not None:
         table, settings = with_stored_parts(table, settings)
     supplied = supplied_with(table, settings, find_copies=metric != "precomputed")
-    reserved = columns_set_apart(table, settings) | supplied.reserved
+    weights, of_weights = read_weights(table, settings)
+    reserved = columns_set_apart(table, settings) | supplied.reserved | of_weights
+    if metric == "precomputed":  # a value is no distance
+        reserved = dict.fromkeys(value_columns(table, settings), Remark("value_column")) | reserved
     rows = analysed_rows(table, settings, metric, reserved, own_scaling)
     if rows.metric != "precomputed" and settings.features is None:
         precomputed.refuse_as_features(rows.values)
@@ -60,7 +64,7 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
     doubted = partitions if noise == -1 else {}
     notes = DataNotes(
         source=source or (Path(data).name if is_path(data) else table.source),
-        fingerprint=_fingerprint(rows.values),
+        fingerprint=fingerprint(rows.values),
         n_input_rows=len(rows.kept),
         n_rows=rows.values.shape[0],
         features=tuple(feature.name for feature in rows.features),
@@ -81,6 +85,7 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
         ),
         reading=tuple(table.remarks),
         stored_partitions=bool(partitions) and not were_given,
+        weights=next(iter(of_weights), None),
     )
     return Dataset(
         values=rows.values,
@@ -99,6 +104,8 @@ def load_dataset(data: Any, settings: Settings, *, own_scaling: bool = False) ->
         description=description_of(table, settings, rows.kept),
         texts=texts_of(table, settings, rows.kept),
         layout=layout_of(table, settings, rows.kept),
+        weights=kept_weights(weights, rows.kept),
+        amounts=read_amounts(table, settings, rows.kept),
     )
 
 
@@ -161,7 +168,7 @@ def _known_classes(truth: pd.Series) -> Labels:
     return classes
 
 
-def _fingerprint(values: Matrix) -> str:
+def fingerprint(values: Matrix) -> str:
     digest = hashlib.sha256(str(values.shape).encode())
     for part in (values.data, values.indices, values.indptr) if sparse.issparse(values) else (values,):
         digest.update(np.ascontiguousarray(part).data)

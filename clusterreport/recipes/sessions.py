@@ -62,6 +62,10 @@ def _by_name(name: str, value: Any, state: State) -> Any:
         return list(dataset.notes.features)
     if name == "truth" and isinstance(value, Integral):
         return dataset.notes.truth
+    if name == "value":
+        return None if column_names(value) is None else list(dataset.amounts)
+    if name == "weights":
+        return dataset.notes.weights
     if name in ("describe", "layout"):
         return _plain(column_names(value))
     if name == "partitions":

@@ -33,6 +33,8 @@ _EXAMPLES: dict[str, Any] = {
     "describe": ["CD79A", "LYZ"],
     "text": "comment",
     "layout": ["umap_1", "umap_2"],
+    "value": ["revenue"],
+    "weights": "survey_weight",
     "missing_values": [-999],
     "skip_rows": 2,
     "min_cluster_size": 20,

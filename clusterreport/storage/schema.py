@@ -12,13 +12,15 @@ import pandas as pd
 
 from clusterreport.analyses.boundaries.boundaries import BoundariesResult
 from clusterreport.analyses.boundaries.resolutions import ResolutionsResult
-from clusterreport.analyses.changes.result import Comparison, Group, Move, Side
+from clusterreport.analyses.changes.result import Comparison, Group, Move, Side, ValueChange
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
 from clusterreport.analyses.hard import HardResult, IndexDraws
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve
 from clusterreport.analyses.profiles.result import ClusterProfile, Condition, Profiles, Rule, Trait
 from clusterreport.analyses.projection import Projection
+from clusterreport.analyses.segments.case_rules import Case, CaseRules, Clause
+from clusterreport.analyses.segments.table import Segments, Worth
 from clusterreport.analyses.soft.soft import SoftResult
 from clusterreport.analyses.stability.columns import ColumnDependence
 from clusterreport.analyses.stability.resampling import StabilityResult
@@ -108,10 +110,16 @@ RECORDS = [
     Record("trait", Trait),
     Record("rule", Rule),
     Record("condition", Condition),
+    Record("segments", Segments),
+    Record("worth", Worth),
+    Record("case-rules", CaseRules),
+    Record("case", Case),
+    Record("clause", Clause),
     Record("projection", Projection),
     Record("comparison", Comparison),
     Record("compared-run", Side),
     Record("cluster-group", Group),
     Record("move", Move),
+    Record("value-change", ValueChange),
     Record("trend", Trend),
 ]

@@ -17,7 +17,7 @@ from clusterreport.storage import archive
 from clusterreport.storage.codec import build
 
 _MAY_HOLD_CODE = ("algorithms", "indices", "classifier", "ml_score")
-_MAY_HOLD_ROWS = ("partitions", "truth", "describe", "text", "layout")
+_MAY_HOLD_ROWS = ("partitions", "truth", "describe", "text", "layout", "value", "weights")
 
 
 def check_replaceable(target: Path) -> None:

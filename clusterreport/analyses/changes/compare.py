@@ -11,6 +11,7 @@ from clusterreport.analyses.changes.kinds import ChangeTests
 from clusterreport.analyses.changes.matching import NEW, OLD, Family, Overlay, migration
 from clusterreport.analyses.changes.pool import Pool, pool
 from clusterreport.analyses.changes.result import APPEARED, VANISHED, Comparison, Group, Side
+from clusterreport.analyses.changes.values import value_changes
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.data.dataset import Dataset
 from clusterreport.errors import NotApplicable
@@ -74,7 +75,8 @@ def compare(previous: Run, current: Run) -> Comparison:
     )
     if found.changed and not found.follows_clusters:
         found = replace(found, shift=examiner.shift())
-    return _carried_over(found, previous)
+    of_values = value_changes(found, (previous.dataset, current.dataset), rows, overlay)
+    return _carried_over(replace(found, value_changes=tuple(of_values)), previous)
 
 
 def _carried_over(comparison: Comparison, previous: Run) -> Comparison:
@@ -90,7 +92,8 @@ def _carried_over(comparison: Comparison, previous: Run) -> Comparison:
 def _changes(examiner: ChangeTests, previous: Side, current: Side) -> tuple[str | None, list[Group]]:
     verdicts = (previous.has_structure, current.has_structure)
     # A verdict near its threshold can flip by chance, so the data must have changed shape too.
-    if set(verdicts) == {True, False} and examiner.is_all_reshaped():
+    is_segmented = previous.is_segmented and current.is_segmented
+    if set(verdicts) == {True, False} and not is_segmented and examiner.is_all_reshaped():
         if current.has_structure:
             return APPEARED, [Group((), (code,), (APPEARED,)) for code in range(len(current.sizes))]
         return VANISHED, [Group((code,), (), (VANISHED,)) for code in range(len(previous.sizes))]

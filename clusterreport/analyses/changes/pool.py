@@ -14,9 +14,9 @@ from clusterreport.data.columns import transforms
 from clusterreport.data.columns.donors import completed_table
 from clusterreport.data.dataset import Dataset, Feature
 from clusterreport.data.readers import cells
+from clusterreport.data.weights import representative_rows
 from clusterreport.errors import NotApplicable
 from clusterreport.geometry import metrics
-from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Space
 
 
@@ -32,18 +32,27 @@ class Pool:
 
     def labels(self, previous: Integers, current: Integers) -> Integers:
         """Each row's label in its own run."""
-        labels = np.empty(len(self.rows), np.int64)
-        labels[~self.is_new] = previous[self.rows[~self.is_new]]
-        labels[self.is_new] = current[self.rows[self.is_new]]
-        return labels
+        return self.of_rows(previous, current).astype(np.int64)
+
+    def of_rows(self, previous: Floats | Integers, current: Floats | Integers) -> Floats:
+        """From a number per analysed row of each run, one per row of the pool."""
+        numbers = np.empty(len(self.rows))
+        numbers[~self.is_new] = previous[self.rows[~self.is_new]]
+        numbers[self.is_new] = current[self.rows[self.is_new]]
+        return numbers
 
 
 def pool(previous: Dataset, current: Dataset, seed: int) -> Pool:
     pairs = _shared_features(previous, current)
     rng = generator(seed, "comparison rows")
-    old = sample_rows(previous.notes.n_rows, limits.FIT_ROWS, rng)
-    is_same = previous.notes.fingerprint == current.notes.fingerprint
-    new = old if is_same else sample_rows(current.notes.n_rows, limits.FIT_ROWS, rng)
+    old = _sampled(previous, rng)
+    weights = [
+        np.ones(1) if one.relative_weights is None else one.relative_weights for one in (previous, current)
+    ]
+    is_same = previous.notes.fingerprint == current.notes.fingerprint and np.array_equal(
+        weights[0], weights[1]
+    )
+    new = old if is_same else _sampled(current, rng)
     names = [feature.name for _, feature in pairs]
     if sparse.issparse(current.values):
         values = stacked(_sparse_columns(previous, old, names), _sparse_columns(current, new, names))
@@ -61,6 +70,10 @@ def pool(previous: Dataset, current: Dataset, seed: int) -> Pool:
     unshared = tuple(sorted({*previous.notes.features, *current.notes.features}.difference(names)))
     rows = np.concatenate([old, new])[order]
     return Pool(geometry.space(values[order]), order >= len(old), rows, numbers.iloc[order], unshared)
+
+
+def _sampled(dataset: Dataset, rng: np.random.Generator) -> Integers:
+    return representative_rows(dataset.notes.n_rows, dataset.relative_weights, limits.FIT_ROWS, rng)
 
 
 def _shared_features(previous: Dataset, current: Dataset) -> list[tuple[Feature, Feature]]:

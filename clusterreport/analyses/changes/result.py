@@ -9,6 +9,7 @@ import pandas as pd
 
 from clusterreport._util.numeric import Integers
 from clusterreport.analyses.base import Result
+from clusterreport.analyses.segments.table import Worth
 from clusterreport.remarks import Remark
 
 SPLIT, MERGED, APPEARED, VANISHED = "split", "merged", "appeared", "vanished"
@@ -31,8 +32,18 @@ class Side:
     names: tuple[str, ...]
     colours: tuple[int, ...]
     sizes: tuple[int, ...]
+    weighted_shares: tuple[float, ...] = ()  # where the rows have weights
+    is_segmented: bool = False  # its aim was "segments"
+    worth: tuple[Worth, ...] = ()  # per value column
+
+    @property
+    def is_one_mass(self) -> bool:
+        """Whether its groups are an accident of where it was cut, which no one asked for as segments."""
+        return self.has_structure is False and not self.is_segmented
 
     def share(self, codes: Sequence[int]) -> float:
+        if self.weighted_shares:
+            return sum(self.weighted_shares[code] for code in codes)
         return sum(self.sizes[code] for code in codes) / self.n_rows
 
 
@@ -42,6 +53,15 @@ class Move:
     column: str | None = None  # the numeric feature that moved most
     before: float | None = None  # its mean, in original units
     after: float | None = None
+
+
+@dataclass(frozen=True)
+class ValueChange:
+    column: str
+    is_rate: bool
+    cluster: int | None  # its current code; None for all rows
+    before: float  # the mean
+    after: float
 
 
 @dataclass(frozen=True)
@@ -86,6 +106,7 @@ class Comparison(Result):
     remarks: tuple[Remark, ...]  # on samples, and on rows that could not be followed
     inherited: dict[int, str]  # the analyst's previous names, by current code
     shift: Move | None = None  # of all rows together, if they moved and there are no clusters to follow
+    value_changes: tuple[ValueChange, ...] = ()  # beyond chance; `changed` speaks of the features alone
 
     @property
     def changed(self) -> bool:
@@ -95,7 +116,7 @@ class Comparison(Result):
     @property
     def follows_clusters(self) -> bool:
         """Where a run has no clusters, what its groups did is an accident of where they were cut."""
-        return bool(self.structure) or False not in (self.previous.has_structure, self.current.has_structure)
+        return bool(self.structure) or not (self.previous.is_one_mass or self.current.is_one_mass)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -131,7 +152,16 @@ class Comparison(Result):
                 rows.append((*_about(self.previous, old), *_about(self.current, new), group.change, shift))
         about = ["cluster", "name", "size", "share"]
         table = pd.DataFrame(rows, columns=[*(f"previous_{one}" for one in about), *about, "change", "shift"])
+        for before, now in self.shared_worth:
+            for prefix, worth in (("previous_", before), ("", now)):
+                for title, numbers in worth.columns(prefix).items():
+                    table[title] = table[f"{prefix}cluster"].map(dict(enumerate(numbers))).astype(float)
         return table.astype(dict.fromkeys(["previous_cluster", "previous_size", "cluster", "size"], "Int64"))
+
+    @property
+    def shared_worth(self) -> list[tuple[Worth, Worth]]:
+        earlier = {worth.column: worth for worth in self.previous.worth}
+        return [(earlier[worth.column], worth) for worth in self.current.worth if worth.column in earlier]
 
     @property
     def migration(self) -> pd.DataFrame | None:
@@ -199,6 +229,7 @@ class Comparison(Result):
         return {
             **{name: getattr(self, name) for name in told},
             "candidate": self.current.candidate,
+            "value_changes": list(map(asdict, self.value_changes)),
             "shift": self.shift and asdict(self.shift),
             "previous": {name: getattr(self.previous, name) for name in about},
         }

@@ -11,7 +11,9 @@ import pandas as pd
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.changes.compare import Run, compare
 from clusterreport.analyses.changes.result import KINDS, UNCHANGED, Comparison, Side
-from clusterreport.errors import InputError, NotApplicable
+from clusterreport.errors import InputError, NotApplicable, unknown
+
+_OF_A_CLUSTER = ("run", "line", "name", "colour", "share")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -20,7 +22,7 @@ class Trend(Result):
     # weakest_jaccard, and against the run before: changed, agreement, change (in words).
     table: pd.DataFrame
     # A row per run and cluster: run, line (the same for a cluster from run to run), name, colour, share.
-    # A run without structure has none.
+    # Each value column adds "NAME total", "NAME share" and "NAME mean". A run of one mass has no rows here.
     clusters: pd.DataFrame
 
     @property
@@ -31,8 +33,14 @@ class Trend(Result):
     @property
     def shares(self) -> pd.DataFrame:
         """Runs × clusters, under their latest names: the share of the rows, NaN where a cluster is absent."""
-        shares = self.clusters.pivot(index="run", columns="line", values="share").reindex(self.table.index)
-        return shares.set_axis(pd.Index(self.lines["name"], name="cluster"), axis=1)
+        return self.of("share")
+
+    def of(self, column: str) -> pd.DataFrame:
+        """Like `shares`, for "share" or a figure of a value, such as "revenue total"."""
+        if column not in (figures := self.clusters.columns[len(_OF_A_CLUSTER) - 1 :]):
+            raise unknown("figure", column, figures)
+        wide = self.clusters.pivot(index="run", columns="line", values=column).reindex(self.table.index)
+        return wide.set_axis(pd.Index(self.lines["name"], name="cluster"), axis=1)
 
     def colours(self, candidate: str) -> tuple[int, ...]:
         """Of the last run's clusters, if that run is of this candidate."""
@@ -52,7 +60,7 @@ class Trend(Result):
 def trend(runs: Iterable[tuple[Any, Run]]) -> Trend:
     """`runs` are labelled, the oldest first. Only two are held at a time, so a generator keeps memory low."""
     rows: dict[str, dict[str, Any]] = {}
-    clusters, new_lines = [], count()
+    clusters, new_lines, titles = [], count(), list(_OF_A_CLUSTER)
     previous: Run | None = None
     lines: dict[int, int] = {}  # by code, in the run before
     named: dict[str, int] = {}  # the line that last bore each of the user's names
@@ -70,18 +78,27 @@ def trend(runs: Iterable[tuple[Any, Run]]) -> Trend:
         matched = {code: lines[old] for code, old in pairs.items() if old in lines}
         names = _users_names(run)
         # A match with a cut through a run without structure says less than a name does.
-        firm = matched if comparison and comparison.previous.has_structure is not False else {}
+        firm = matched if comparison and not comparison.previous.is_one_mass else {}
         by_name = {code: named[name] for code, name in names.items() if name in named}
         lines = _linked(len(side.sizes), (firm, by_name, matched), new_lines)
-        if side.has_structure is not False:
+        if not side.is_one_mass:
             kept = {
                 code: colours[line] for code, line in lines.items() if line in colours and code not in firm
             }
             slots = _linked(len(lines), (kept, dict(enumerate(side.colours))), count())
             colours |= {line: slots[code] for code, line in lines.items()}
             named |= {name: lines[code] for code, name in names.items()}
+            values = {title: own for worth in side.worth for title, own in worth.columns().items()}
+            titles += [title for title in values if title not in titles]
             clusters += [
-                (label, line, side.names[code], slots[code], side.share([code]))
+                dict(
+                    zip(
+                        _OF_A_CLUSTER,
+                        (label, line, side.names[code], slots[code], side.share([code])),
+                        strict=True,
+                    )
+                )
+                | {title: own[code] for title, own in values.items()}
                 for code, line in lines.items()
             ]
         previous = run
@@ -90,7 +107,7 @@ def trend(runs: Iterable[tuple[Any, Run]]) -> Trend:
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("run")
     return Trend(
         table.astype({"has_structure": "boolean", "changed": "boolean"}),
-        _with_own_colours(pd.DataFrame(clusters, columns=["run", "line", "name", "colour", "share"])),
+        _with_own_colours(pd.DataFrame(clusters, columns=titles)),
     )
 
 
@@ -139,7 +156,7 @@ def _summary(run: Run) -> dict[str, Any]:
         "has_structure": side.has_structure,
         "p_value": run.figures["p_value"],
         "candidate": side.candidate,
-        "k": 1 if side.has_structure is False else len(side.sizes),
+        "k": 1 if side.is_one_mass else len(side.sizes),
     } | run.figures
 
 

@@ -1,6 +1,6 @@
 """The table that is set against null draws: a sample of the data, in columns that a null can be fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,9 @@ from clusterreport._util.numeric import Floats, Integers, cached
 from clusterreport._util.tasks import generator
 from clusterreport.analyses.nulls.models import NullModel, null_model
 from clusterreport.analyses.nulls.ties import Levels, Ties, ties_of, without_ties
+from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.weights import weighted_rows
 from clusterreport.geometry.embedding import WIDE_COLUMNS, principal_components
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Geometry, Space
@@ -59,6 +61,34 @@ class NullSample:
 def tested_rows(n_rows: int, seed: int) -> Integers:
     size = n_rows if n_rows <= limits.TEST_ROWS else limits.DRAW_ROWS
     return sample_rows(n_rows, size, generator(seed, "tested rows"))
+
+
+def tested_table(dataset: Dataset) -> Dataset:
+    """What tests are made on. Of weighted rows, a draw by weight of at most their effective number."""
+    rows = _effective_rows(dataset)
+    return dataset if rows is None else dataset.take(rows)
+
+
+def tested_candidates(dataset: Dataset, candidates: Candidates) -> Candidates:
+    """Of the rows of `tested_table`."""
+    if (rows := _effective_rows(dataset)) is None:
+        return candidates
+    offered, steps = (tuple(one.take(rows) for one in own) for own in (candidates.offered, candidates.steps))
+    return replace(candidates, offered=offered, steps=steps)
+
+
+def tested_partition(dataset: Dataset, candidate: Candidate) -> tuple[Dataset, Candidate]:
+    """Like `tested_table`, but with a row of every cluster."""
+    if (rows := _effective_rows(dataset, candidate.labels)) is None:
+        return dataset, candidate
+    return dataset.take(rows), replace(candidate, labels=candidate.labels[rows], memberships=None)
+
+
+def _effective_rows(dataset: Dataset, *labelings: Integers) -> Integers | None:
+    if (weights := dataset.relative_weights) is None:
+        return None
+    # As without weights, the data's own statistic does not hang on the seed.
+    return weighted_rows(weights, len(weights), limits.MIN_ROWS, generator(0, "effective rows"), labelings)
 
 
 def has_null(dataset: Dataset) -> bool:

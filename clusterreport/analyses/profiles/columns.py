@@ -11,12 +11,14 @@ from scipy import sparse
 
 from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.weights import effective_rows
 from clusterreport.geometry.sampling import sample_rows
 
 FEWEST_ROWS = 5  # nothing is said of fewer rows, so that no one row's values show
 LEAST_EFFECT = 0.1
 _MOST_ROWS, _LEAST_ROWS, _CELLS = 20_000, 2_000, 600_000
 _ROWS_PER_CLUSTER = 100
+_WEIGHTLESS = 1e-9
 _SPARSE_COLUMNS_PER_CLUSTER = 10
 
 Rows = Integers | slice
@@ -42,12 +44,13 @@ class ProfileSample:
 
     columns: list[ProfileColumn]
     labels: Integers
-    weights: Floats  # analysed rows per sampled row, since small clusters are sampled more densely
+    weights: Floats  # what each row stands for: its own weight, and more where rows were passed over
     values: Floats  # columns × rows
     order: Integers  # per column, its rows from low to high, with gaps last
     ascending: Floats  # the values in that order
     n_present: Integers  # per column, the rows that are not gaps
     n_searched: int  # columns, with the markers that were passed over
+    design_effect: float  # rows per effective row, under the user's weights
 
 
 def describing_sample(
@@ -59,8 +62,10 @@ def describing_sample(
     at_least = min(_ROWS_PER_CLUSTER, size // max(len(sizes), 1))
     rows = sample_rows(len(labels), size, rng, labels[None], at_least)
     own = labels[rows].astype(np.int64)
-    totals = np.append(len(labels) - sizes.sum(), sizes)
-    weights = totals[own + 1] / np.bincount(own + 1)[own + 1]
+    given = row_weights(dataset)
+    weights = (
+        given[rows] * np.bincount(labels + 1, given)[own + 1] / np.bincount(own + 1, given[rows])[own + 1]
+    )
     described = list(_columns(dataset, rows, own))
     values = np.array([sampled for _, sampled in described], float).reshape(len(described), len(rows))
     gaps = np.isnan(values)
@@ -68,7 +73,16 @@ def describing_sample(
     ascending = np.take_along_axis(values, order, axis=1)
     columns = [column for column, _ in described]
     n_present, n_searched = len(rows) - gaps.sum(axis=1), max(len(columns), len(markers))
-    return ProfileSample(columns, own, weights, values, order, ascending, n_present, n_searched)
+    design_effect = len(given) / effective_rows(given)
+    return ProfileSample(
+        columns, own, weights, values, order, ascending, n_present, n_searched, design_effect
+    )
+
+
+def row_weights(dataset: Dataset) -> Floats:
+    """With a mean of 1, and never quite 0, so that a cluster of weightless rows can still be described."""
+    weights = dataset.relative_weights
+    return np.ones(dataset.notes.n_rows) if weights is None else weights.clip(_WEIGHTLESS)
 
 
 def _columns(dataset: Dataset, rows: Integers, labels: Integers) -> Iterator[tuple[ProfileColumn, Floats]]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from clusterreport._util.numeric import Floats
 from clusterreport._util.text import are_years, in_full, short, told_apart
 from clusterreport.analyses.profiles.columns import ProfileSample
 from clusterreport.analyses.profiles.result import Trait
-from clusterreport.analyses.profiles.traits import trait
+from clusterreport.analyses.profiles.traits import trait, weighted_median
 
 _LONGEST_WORD = 24
 _NAMED_EFFECT = 0.3
@@ -27,6 +27,7 @@ class Standings:
     sample: ProfileSample
     effects: Floats  # clusters × columns
     shares: Floats  # of the rows
+    _averages: dict[int, Floats] = field(default_factory=dict)
 
     @cached_property
     def places(self) -> Floats:
@@ -51,12 +52,29 @@ class Standings:
         )
 
     def _among_clusters(self, cluster: int, one: Trait) -> Trait:
-        """Beside one large, low cluster all others are "high". Half of them are only medium."""
-        places = np.sign(one.effect) * self.places[:, self._number(one)]
-        is_middling = one.statistic == "median" and 2 * (places > places[cluster] + _AHEAD).sum() >= len(
-            places
-        )
-        return replace(one, effect=0.0) if is_middling else one
+        """Beside one large, low cluster all others are "high". Only those near the top may be called so.
+
+        That is the upper half by rank, mean and median alike, with less than a third clearly ahead.
+        """
+        if not one.numeric:
+            return one
+        number, side = self._number(one), np.sign(one.effect)
+        places, averages = side * self.places[:, number], side * self._means_and_medians(number)
+        ahead = max((own > own[cluster]).sum() for own in (places, *averages))
+        clearly_ahead = (places > places[cluster] + _AHEAD).sum()
+        is_near_top = 2 * ahead < len(places) and 3 * clearly_ahead < len(places)
+        return one if is_near_top else replace(one, effect=0.0)
+
+    def _means_and_medians(self, number: int) -> Floats:
+        if number not in self._averages:
+            sample, averages = self.sample, np.full((2, len(self.shares)), np.nan)
+            rows = sample.order[number, : sample.n_present[number]]
+            labels, values, weights = sample.labels[rows], sample.values[number, rows], sample.weights[rows]
+            for code in np.unique(labels[labels >= 0]):
+                own = values[labels == code], weights[labels == code]
+                averages[:, code] = np.average(own[0], weights=own[1]), weighted_median(*own)
+            self._averages[number] = averages
+        return self._averages[number]
 
     def _against_look_alike(self, cluster: int, named: list[Trait]) -> list[Trait]:
         """A trait that parts the cluster from another of which its name would be as true."""
@@ -117,7 +135,7 @@ def _phrase(one: Trait, forms: Mapping[str, str]) -> str:
     """It starts with a word of ours, so a capital never alters the user's text."""
     column = forms[one.column]
     if one.numeric:
-        is_middling = one.statistic == "median" and abs(one.effect) < _NAMED_EFFECT
+        is_middling = not one.effect or (one.statistic == "median" and abs(one.effect) < _NAMED_EFFECT)
         height = "medium" if is_middling else "high" if one.effect > 0 else "low"
         return f"{height} {column}"
     if one.effect > 0:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import generator
-from clusterreport.analyses.profiles.columns import FEWEST_ROWS, ProfileSample, describing_sample
+from clusterreport.analyses.profiles.columns import FEWEST_ROWS, ProfileSample, describing_sample, row_weights
 from clusterreport.analyses.profiles.names import Standings, cluster_names
 from clusterreport.analyses.profiles.result import ClusterProfile, Profiles, Rule, Trait
 from clusterreport.analyses.profiles.rules import rule
@@ -16,6 +16,7 @@ from clusterreport.analyses.profiles.traits import effects, trait, traits
 from clusterreport.analyses.profiles.words import names_by_words, telling_words
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.weights import shares_of
 from clusterreport.remarks import Remark
 
 HEATMAP_COLUMNS = 30
@@ -43,11 +44,14 @@ def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
     if dataset.texts is not None:
         words = telling_words(dataset.texts, candidate.labels, candidate.k, generator(seed, "words"))
 
+    weights, shares = row_weights(dataset), shares_of(candidate.labels, dataset.weights)
     found, rules, naming = [], [], []
-    for cluster, size in enumerate(sizes):
+    for cluster in range(candidate.k):
         own = traits(sample, cluster, effect[cluster], telling[cluster])
         searched = _rule_columns(overall, effect[cluster])
-        picked = rule(sample, cluster, searched, candidate.labels, size) if len(searched) else None
+        picked = (
+            rule(sample, cluster, searched, candidate.labels == cluster, weights) if len(searched) else None
+        )
         meaningful = tuple(one for one in own if one.column not in anonymous)
         if words[cluster] or (dataset.description and meaningful):
             own, picked = meaningful, None if leading <= anonymous else picked
@@ -58,7 +62,7 @@ def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
         naming.append(named or middle)
 
     labels = [str(value) for value in candidate.values]
-    names = cluster_names(labels, naming, Standings(sample, effect, candidate.sizes / n_rows))
+    names = cluster_names(labels, naming, Standings(sample, effect, shares))
     by_words = names_by_words(words, labels)
     names = [
         name if own else by_words[code] or name
@@ -69,7 +73,7 @@ def profile(dataset: Dataset, candidate: Candidate, seed: int) -> Profiles:
             cluster=cluster,
             label=labels[cluster],
             size=size,
-            share=size / n_rows,
+            share=float(shares[cluster]),
             name=name,
             traits=found[cluster],
             rule=rules[cluster],

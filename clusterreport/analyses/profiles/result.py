@@ -59,7 +59,7 @@ class ClusterProfile:
     cluster: int  # its code, 0 to k - 1
     label: str  # what `labels()` shows for it, as text
     size: int
-    share: float  # of the analysed rows, noise included
+    share: float  # of the analysed rows, noise included, by weight
     name: str  # short, and unlike the other clusters' names
     traits: tuple[Trait, ...]  # strongest first, one per column; may be empty
     rule: Rule | None

@@ -25,12 +25,13 @@ class _Cut:
 
 
 def rule(
-    sample: ProfileSample, cluster: int, searched: Integers, all_labels: Integers, size: int
+    sample: ProfileSample, cluster: int, searched: Integers, is_member: Flags, weights: Floats
 ) -> Rule | None:
     """Found on the sample's `searched` columns; its precision and recall are counted on every row."""
+    size = float(weights @ is_member)
     own = sample.weights * (sample.labels == cluster)
     cuts: list[_Cut] = []
-    reached = 2 * size / (size + len(all_labels))
+    reached = 2 * size / (size + weights.sum())
     while len(cuts) < MOST_CONDITIONS and reached + _LEAST_GAIN <= 1:
         cut, score = _best_cut(sample, own, cuts, searched)
         if score < reached + _LEAST_GAIN:
@@ -47,14 +48,13 @@ def rule(
     for cut in cuts:
         met = np.flatnonzero(cut.met_by(sample.columns[cut.column].read(rows)))
         rows = met if isinstance(rows, slice) else rows[met]
-    matched = all_labels[rows]
-    hits = int(np.count_nonzero(matched == cluster))
-    if not cuts or hits < FEWEST_ROWS:
+    hits = float(weights[rows] @ is_member[rows])
+    if not cuts or np.count_nonzero(is_member[rows]) < FEWEST_ROWS:
         return None
     columns = [cut.column for cut in cuts]
     cuts.sort(key=lambda cut: (columns.index(cut.column), not cut.above))
     conditions = tuple(_condition(sample.columns[cut.column], cut) for cut in cuts)
-    return Rule(conditions, hits / len(matched), hits / size)
+    return Rule(conditions, hits / float(weights[rows].sum()), hits / size)
 
 
 def _meeting(sample: ProfileSample, cuts: list[_Cut]) -> Flags:

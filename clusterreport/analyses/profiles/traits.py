@@ -25,7 +25,7 @@ def effects(sample: ProfileSample, k: int) -> tuple[Floats, Flags]:
         delta = np.where(enough, rank / (weight * (all_weight - weight)), np.nan)
         variance = all_squares / all_weight**3 * (1 / count + 1 / (all_count - count))
     # With many columns and few rows, some differ by chance: ask for more than the largest such difference.
-    by_chance = np.sqrt(2 * np.log(max(sample.n_searched, 1) / _CHANCE) * variance)
+    by_chance = np.sqrt(2 * np.log(max(sample.n_searched, 1) / _CHANCE) * variance * sample.design_effect)
     return delta.clip(-1, 1), np.abs(delta) >= by_chance.clip(LEAST_EFFECT, 0.9)
 
 
@@ -79,7 +79,7 @@ def trait(sample: ProfileSample, cluster: int, number: int, effect: float) -> Tr
     sides, level = (own, weights - own), column.level
     if level is None:
         in_years = are_years(values[0], values[-1])
-        inside, outside = (_median(values, side) for side in sides)
+        inside, outside = (weighted_median(values, side) for side in sides)
         if inside != outside:
             inside, outside = _rounded(inside, outside), _rounded(outside, inside)
             return Trait(
@@ -97,7 +97,7 @@ def trait(sample: ProfileSample, cluster: int, number: int, effect: float) -> Tr
     return Trait(column.name, column.clustered, level, "share", inside, outside, effect, numeric)
 
 
-def _median(ascending: Floats, weights: Floats) -> float:
+def weighted_median(ascending: Floats, weights: Floats) -> float:
     reached = weights.cumsum()
     half = reached[-1] / 2
     return float(ascending[reached.searchsorted(half)] + ascending[reached.searchsorted(half, "right")]) / 2

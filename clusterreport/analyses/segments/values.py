@@ -54,7 +54,7 @@ def value_table(
     table = pd.DataFrame()
     for name, estimate in zip(STATISTICS, (sums.total, share, mean), strict=True):
         table[name], table[f"{name}_low"], table[f"{name}_high"] = estimate, *bounds[name]
-    return table.assign(mean_error=errors["mean"], share_error=errors["share"])
+    return table
 
 
 def is_rate(values: Floats) -> bool:

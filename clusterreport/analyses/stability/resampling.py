@@ -1,6 +1,7 @@
 """Stability: cluster resamples of the rows again, and see what comes back."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from clusterreport.clustering.procedure import Procedure, refits
 from clusterreport.clustering.registry import default_names
 from clusterreport.clustering.sizes import min_cluster_size, placed_share
 from clusterreport.data.dataset import Dataset
+from clusterreport.data.weights import ENOUGH_TO_FIT, weighted_rows
 from clusterreport.errors import unknown
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Space
@@ -41,6 +43,7 @@ _COLUMNS = [
     "resamples",
 ]
 _CONSENSUS_ROWS = 150
+_FOR_SEGMENTS = 3  # times the resamples: segments are chosen by their Jaccard, so its noise must be small
 
 
 def jaccard_band(jaccard: float) -> str:
@@ -116,7 +119,8 @@ def stability_analysis(
     seed: int,
 ) -> StabilityResult:
     rng = generator(seed, "stability")
-    rows = cluster_sample(len(dataset.space), limits.TEST_ROWS, 2 * limits.TEST_ROWS, candidates, rng)
+    is_segments = settings.aim == "segments"
+    rows = _resampled_rows(dataset, candidates, limits.FIT_ROWS if is_segments else limits.TEST_ROWS, rng)
     procedure, jobs = refits(procedure, candidates, default_names(dataset.space))
     sample, space = NullSample.of(dataset, rows), dataset.space.take(rows)
     taken = [candidate.take(rows) for candidate in candidates]
@@ -131,14 +135,17 @@ def stability_analysis(
         candidates.min_cluster_size,
         candidates.methods,
     )
-    resamples = runner.spread(_resample, setting, range(settings.n_resamples), "Resampling")
+    count = settings.n_resamples * (_FOR_SEGMENTS if is_segments else 1)
+    resamples = runner.spread(_resample, setting, range(count), "Resampling")
     strengths = prediction_strength(space, procedure, runner, seed)
     shown = sample_rows(len(rows), _CONSENSUS_ROWS, rng)
 
-    records, clusters, row_stability, labels, failures = {}, [], {}, {}, {}
+    records: dict[str, dict[str, Any]] = {}
+    clusters, row_stability, labels, failures = [], {}, {}, {}
     for candidate, part in zip(candidates, taken, strict=True):
         name = candidate.name
-        records[name] = {"wins": np.mean([_wins(part, resample) for resample in resamples]), "resamples": 0}
+        wins = np.nan if is_segments else np.mean([_wins(part, resample) for resample in resamples])
+        records[name] = {"wins": wins, "resamples": 0}
         replays = {job: _refits_of(candidate.labels[rows], candidate.k, job, resamples) for job in jobs[name]}
         if not replays or candidate.k < 2:
             continue
@@ -175,6 +182,15 @@ def stability_analysis(
     )
 
 
+def _resampled_rows(
+    dataset: Dataset, candidates: Candidates, size: int, rng: np.random.Generator
+) -> Integers:
+    if dataset.relative_weights is None:
+        return cluster_sample(len(dataset.space), size, 2 * size, candidates, rng)
+    labelings = [one.labels for one in candidates if one.k <= limits.MAX_K]
+    return weighted_rows(dataset.relative_weights, size, ENOUGH_TO_FIT, rng, labelings)
+
+
 def _resample(setting: _Setting, number: int) -> _Resample:
     n, rng = len(setting.space), generator(setting.seed, "resample", number)
     rows = sample_rows(n, max(3, round(_DRAWN_SHARE * n)), rng)
@@ -186,7 +202,7 @@ def _resample(setting: _Setting, number: int) -> _Resample:
         if one.name not in outcome.failures
     }
     winner = None
-    if rivals:
+    if rivals and setting.aim != "segments":  # segments are chosen from all resamples together
         own = list(rivals.values())
         fewest = [
             (setting.fewest or min_cluster_size(setting.n_rows, one.k)) * len(rows) / setting.n_rows

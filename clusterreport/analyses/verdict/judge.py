@@ -14,7 +14,7 @@ from clusterreport.clustering.constants import GAP, HIDDEN, REAL_DEPTH
 from clusterreport.clustering.evidence.panel import STRETCHES, Panel
 from clusterreport.clustering.evidence.signals import Landscape
 from clusterreport.clustering.evidence.weighing import fitted_weights
-from clusterreport.clustering.search import fitting_rows
+from clusterreport.clustering.search import sampled_rows
 from clusterreport.data.dataset import Dataset
 from clusterreport.geometry.space import Space
 from clusterreport.indices import evaluate
@@ -70,4 +70,4 @@ class Judge:
 
 
 def judged_rows(dataset: Dataset, seed: int) -> Integers:
-    return fitting_rows(dataset.space.coordinates, seed, limits.TEST_ROWS)
+    return sampled_rows(dataset, seed, limits.TEST_ROWS)

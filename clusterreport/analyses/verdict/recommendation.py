@@ -27,7 +27,7 @@ class Recommendation(Result):
     # By candidate: k; eligible (most rows are in two or more clusters of some size); merit (the weight of
     # the evidence, from 0 to 1); chance (of being right); separation (the depth of its weakest boundary,
     # where 1 is the bar for a real one); separated (it clears the bar); gap_inside (a cluster has a real gap
-    # within it).
+    # within it). For segments, also the columns of `usefulness`.
     table: pd.DataFrame
     best: str
     runners_up: tuple[str, ...]
@@ -39,7 +39,10 @@ class Recommendation(Result):
         return str(self.reason)
 
 
-def recommend(dataset: Dataset, candidates: Candidates, aim: str, seed: int) -> Recommendation:
+def recommend(
+    dataset: Dataset, candidates: Candidates, aim: str, seed: int, useful: pd.DataFrame | None = None
+) -> Recommendation:
+    """`useful` ranks the candidates as segments, and then decides in place of the evidence."""
     labelings = [one.labels for one in candidates.distinct if one.k <= limits.MAX_K]
     rows = judged_rows(dataset, seed)
     # No cluster may be missing from the sample.
@@ -56,19 +59,22 @@ def recommend(dataset: Dataset, candidates: Candidates, aim: str, seed: int) -> 
         ranked.at[name, "separation"] = judge.landscape.weakest_depth(parts[name]) / REAL_DEPTH
     ranked["k"] = pd.Series({one.name: one.k for one in candidates})
     ranked["separated"] = ranked["separation"] >= 1
+    columns = ["k", "eligible", "merit", "chance", "separation", "separated", "gap_inside"]
+    if useful is not None:
+        ranked = useful.join(ranked).assign(standing=useful["usefulness"].where(useful["usable"]))
+        columns += list(useful)
     best = candidates.original(ranked.index[0])
     others = ranked[ranked["eligible"]].drop([best, *candidates.same_as], errors="ignore")
     if others.empty:
         reason = Remark("only" if ranked.at[best, "eligible"] else "none")
     else:
         reason = _reason(parts, best, ranked) if aim == "auto" else Remark(aim)
-    columns = ["k", "eligible", "merit", "chance", "separation", "separated", "gap_inside"]
     return Recommendation(
         ranked.loc[candidates.names, columns].rename_axis("candidate"),
         best,
         _runners_up(parts, best, others[others["standing"] >= ranked.at[best, "standing"] - AS_GOOD]),
         reason,
-        _levels(parts, best, ranked.loc[[best, *others.index]]),
+        _levels(parts, best, ranked.loc[[best, *others.index]]) if useful is None else (best,),
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.hard import HardResult
 from clusterreport.analyses.nulls import monte_carlo
+from clusterreport.analyses.segments.usefulness import kind_of
 from clusterreport.analyses.stability.resampling import JACCARD_BANDS, STABLE, StabilityResult
 from clusterreport.analyses.verdict.recommendation import MOST_RUNNERS_UP, Recommendation
 from clusterreport.analyses.verdict.structure import StructureResult
@@ -33,11 +34,14 @@ class Verdict(Result):
         Whether the data has clusters; None when it cannot tell, and NaN if no test could be made.
     best, k, supported
         The recommended candidate, its number of clusters, and whether it beats the null. Without structure it
-        is the most reproducible division, a convenience and no discovery, and k is 1.
+        is the most reproducible division, a convenience and no discovery, and k is 1. For
+        aim="segments" it is the most useful division, and k its number of segments, whatever the structure.
     sureness
         "high", "moderate" or "low": how far `best` can be relied on.
     noun
-        "cluster" where the evidence backs `best`, and otherwise "group".
+        "cluster" where the evidence backs `best`, and otherwise "group". For aim="segments", "segment".
+    kind
+        For aim="segments": whether the segments are "natural", "reproducible" or "constructive". Else None.
     runners_up, win_rate
         Distinct partitions that are about as good; the share of resamples that recommend `best`.
     levels
@@ -47,7 +51,8 @@ class Verdict(Result):
     table
         By candidate: k, eligible, merit (the weight of the evidence, 0 to 1), chance (of being right),
         separation (its weakest boundary; 1 is the bar), separated, gap_inside,
-        supported, support_p_value, recommended, runner_up, sureness and noun.
+        supported, support_p_value, recommended, runner_up, sureness and noun. For aim="segments" also kind,
+        smallest_share, explained, closest_pair, rule_score, usable and usefulness.
     """
 
     has_structure: bool | None
@@ -64,6 +69,7 @@ class Verdict(Result):
     doubts: dict[str, tuple[str, ...]]
     table: pd.DataFrame
     levels: tuple[str, ...] = ()
+    kind: str | None = None
 
     @property
     def rule(self) -> str:
@@ -85,7 +91,10 @@ class Verdict(Result):
 
     @property
     def _shown(self) -> pd.DataFrame:
-        return self.table.loc[[self.best, *self.runners_up], ["k", "merit", "separation", "supported"]]
+        columns = (
+            ["usefulness", "smallest_share", "kind"] if self.kind else ["merit", "separation", "supported"]
+        )
+        return self.table.loc[[self.best, *self.runners_up], ["k", *columns]]
 
 
 def decide(
@@ -100,7 +109,8 @@ def decide(
     table = recommendation.table.copy()
     best, runners_up, reason = recommendation.best, recommendation.runners_up, recommendation.reason
     k, win_rate = max(1, candidates[best].k), float(stability.table.at[best, "wins"])
-    if structure.has_structure is False:
+    is_segments = "usefulness" in table
+    if structure.has_structure is False and not is_segments:
         best, runners_up = _most_reproducible(candidates, table["eligible"], stability) or (best, ())
         k, win_rate, reason = 1, np.nan, Remark("most_reproducible")
     p_values = (
@@ -114,6 +124,10 @@ def decide(
     # A partition can beat the null and still cut a real cluster in two.
     is_cut = np.array(["dense_boundary" in own for own in doubts.values()])
     table["noun"] = np.where(table["supported"] & ~is_cut, "cluster", "group")
+    if is_segments:
+        is_natural = table["separated"] & (table["sureness"] != "low")
+        jaccards = stability.table.loc[table.index, "weakest_jaccard"]
+        table["kind"], table["noun"] = list(map(kind_of, is_natural, jaccards)), "segment"
     return Verdict(
         has_structure=structure.has_structure,
         p_value=structure.p_value,
@@ -129,6 +143,7 @@ def decide(
         doubts=doubts,
         table=table,
         levels=() if structure.has_structure is False else recommendation.levels or (best,),
+        kind=table.at[best, "kind"] if is_segments else None,
     )
 
 
@@ -180,6 +195,7 @@ def doubts_of(
     if (
         is_best
         and ks
+        and "usefulness" not in table  # the range of segments is the user's need, not a guess
         and (candidate.asked_k == ks[0] > 2 or candidate.asked_k == (candidates.searched_to or ks[-1]))
     ):
         yield "range_edge"

@@ -15,6 +15,7 @@ from clusterreport.geometry.space import Geometry
 from clusterreport.remarks import Remark
 
 HEAVY_SKEW = 2.0
+NOTABLE_SKEW = 0.5  # for segments. A bar of 1 loses generated groups, and one of 0 gains none
 ONE_SCALE_COLUMNS = 16  # fewer columns often share their bounds by chance
 FAR_OUT = 6.0  # robust standard deviations from the median
 
@@ -22,12 +23,13 @@ _FEWEST_ROWS = 20
 _SAMPLE_CELLS = 1_000_000
 _BLOCK_CELLS = 50_000
 _RANK_KNOTS = 1_000
+_UNITS_TRIED, _UNIT_ROWS = 25, 20_000
 _COMPONENT_NAME = re.compile(r"(pca?|principal[ _]component|truncatedsvd)[ _.]?\d+", re.IGNORECASE)
 
 
-def _sample(values: Floats) -> Floats:
+def _sample(values: Floats, cells: int = _SAMPLE_CELLS) -> Floats:
     """Rows from all along a large table, at golden-ratio steps so that no period in their order shows."""
-    count = max(_SAMPLE_CELLS // values.shape[1], 1_000)
+    count = max(cells // values.shape[1], 1_000)
     if len(values) <= count:
         return values
     return values[np.sort(np.arange(count) * 0.6180339887498949 % 1 * len(values)).astype(int)]
@@ -102,6 +104,20 @@ def with_transforms(
 
 def _log_unit(column: Floats) -> float:
     return float(np.percentile(np.abs(column[column != 0]), 10))
+
+
+def evening_unit(column: Floats) -> float | None:
+    """The `log_unit` that leaves one column least skewed, or None if it has no long right tail.
+
+    A small unit is the plain logarithm, and a large one changes little.
+    """
+    sample = _sample(column, _UNIT_ROWS)
+    is_graded = ((sample > sample.min()) & (sample < sample.max())).any()
+    if len(sample) < _FEWEST_ROWS or not is_graded or _skews(sample)[0] <= NOTABLE_SKEW:
+        return None
+    sizes = np.abs(sample[sample != 0])
+    units = np.geomspace(np.percentile(sizes, 1) / 10, sizes.max(), _UNITS_TRIED)
+    return float(units[np.abs(_skews(np.sign(sample) * np.log1p(np.abs(sample) / units))).argmin()])
 
 
 def is_transformed(feature: Feature) -> bool:
