@@ -161,7 +161,7 @@ def _judged(results: Results) -> Candidate:
 
 
 def _unreported(results: Results) -> str | None:
-    if _has_no_clusters(results) or _judged(results) is results.selected:
+    if _is_one_mass(results) or _judged(results) is results.selected:
         return None
     return _judged(results).name
 
@@ -169,6 +169,11 @@ def _unreported(results: Results) -> str | None:
 def _has_no_clusters(results: Results) -> bool:
     """Cuts through one group can be wide apart, stable and repeatable, so no check may pass on them."""
     return _known(results, "verdict").has_structure is False
+
+
+def _is_one_mass(results: Results) -> bool:
+    """Segments that were asked for have a number, and can be stable and alike over time, without clusters."""
+    return _has_no_clusters(results) and not _known(results, "verdict").kind
 
 
 def _defined(value: Any, what: str) -> float:
@@ -199,7 +204,7 @@ def _sureness(bound: str, results: Results) -> tuple[bool, str | None]:
 
 
 def _k(counts: list[int], results: Results) -> tuple[bool, float | None]:
-    k = 1 if _has_no_clusters(results) else _judged(results).k
+    k = 1 if _is_one_mass(results) else _judged(results).k
     return k in counts, k
 
 
@@ -213,7 +218,7 @@ def _silhouette(bound: str | float, results: Results) -> tuple[bool, float | Non
 
 
 def _stability(bound: str | float, results: Results) -> tuple[bool, float | None]:
-    if _has_no_clusters(results):
+    if _is_one_mass(results):
         return False, None
     weakest = _known(results, "stability").table["weakest_jaccard"].get(_judged(results).name)
     jaccard = _defined(weakest, "Stability")
@@ -222,7 +227,7 @@ def _stability(bound: str | float, results: Results) -> tuple[bool, float | None
 
 def _agreement(bound: float, results: Results) -> tuple[bool, float | None]:
     comparison = _known(results, "comparison")
-    if _has_no_clusters(results):
+    if _is_one_mass(results):
         return False, None
     if other := _unreported(results):
         raise _Unknown(Remark("compared_other_labels", (comparison.current.candidate, other)))

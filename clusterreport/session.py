@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from importlib.metadata import version
 from itertools import chain
 from os import PathLike
@@ -387,7 +388,11 @@ class ValidationSession:
         return self._once("case_rules", lambda: case_rules(self.dataset, chosen, seed), chosen)
 
     def segmented(self) -> Self:
-        """A new session of the same data and settings with aim="segments". This one stays as it is."""
+        """A session of the same data and settings with aim="segments", made once. This one stays as it is."""
+        return self if self.settings.aim == "segments" else self._segmented
+
+    @cached_property
+    def _segmented(self) -> Self:
         settings, before = replace(self.settings, aim="segments"), self.results()
         results = Results(
             before.settings | {"aim": settings.aim},
@@ -501,7 +506,7 @@ class ValidationSession:
         return course
 
     def export(self, path: str | Path, **options: Any) -> Path:
-        """Write an .html, .pdf, .json or .xlsx file, running first whatever has not run.
+        """Write an .html, .pdf, .json, .xlsx or .sql file, running first whatever has not run.
 
         It shows the choices as they were when it was called.
         """

@@ -16,9 +16,9 @@ assert session.verdict().has_structure
 assert Path("wine.pdf").read_bytes().startswith(b"%PDF") and Path("wine.html").exists()
 """,
     "customer_segmentation": """
-assert session.verdict().k == 4 and len(session.borderline())
-report = Path("segments.html").read_text("utf-8")
-assert all(name in report for name in ("Regulars", "Big baskets", "Bargain hunters", "Lapsed"))
+assert (session.verdict().has_structure, session.verdict().kind) == (False, "reproducible")
+assert len(session.borderline()) and Path("segments.pdf").exists()
+assert {"Best customers", "At risk"} < set(counts["segment"]) and len(counts) == session.verdict().k
 """,
     "are_my_labels_real": """
 assert not in_cloud.verdict().has_structure

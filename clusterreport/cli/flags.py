@@ -33,7 +33,7 @@ _COMMANDS = {
     "notebook": "run a recipe inside a notebook, and write it as .ipynb and .html",
 }
 _OUTPUTS = {
-    "run": "a file to write: .html, .pdf, .json, .xlsx, or .clusterreport for a saved session; repeatable",
+    "run": "a file to write: .html, .pdf, .json, .xlsx, .sql or .clusterreport (a saved session); repeatable",
     "demo": "a file to write; repeatable; by default clusterreport-demo.html",
     "init": "the recipe to write; by default recipe.toml",
     "batch": "a file to write, with {name} in its path; repeatable; by default reports/{name}.html",

@@ -10,6 +10,7 @@ from clusterreport.analyses.boundaries.boundaries import BoundariesResult
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
 from clusterreport.analyses.ml.ranking import NoiseCurve
+from clusterreport.analyses.segments.table import Segments
 from clusterreport.analyses.stability.resampling import STABLE
 from clusterreport.errors import NotApplicable
 from clusterreport.figures.charts import (
@@ -23,6 +24,7 @@ from clusterreport.figures.charts import (
     per_cluster,
     projection,
     rankings,
+    segment_value,
 )
 from clusterreport.figures.view import Drawing, View
 from clusterreport.indices.formulas.stepwise import HARTIGAN_LIMIT
@@ -176,6 +178,12 @@ CHARTS = {
         "above. The groups take turns to show their most telling columns. Any cut makes such contrasts.",
         contents.profile_heatmap,
     ),
+    "segment_value": Chart(
+        "Share of rows against share of value",
+        "Where the coloured bar is longer than the grey one, a group brings more than its size. The thin "
+        "line is the interval.",
+        segment_value.segment_value,
+    ),
     "truth": Chart(
         "Agreement with the known classes",
         "Counts of rows. One strong cell per group and class means agreement. The adjusted Rand index is 1 "
@@ -199,6 +207,11 @@ CHARTS = {
         "resampling noise.",
         changes.trend,
     ),
+    "value_trend": Chart(
+        "The value over time",
+        "Each line is a cluster's total of the first value column, or its rate if that is yes or no.",
+        changes.value_trend,
+    ),
 }
 
 
@@ -207,5 +220,6 @@ OF_RESULTS: dict[type, Callable[[Any], Drawing]] = {
     BoundariesResult: boundaries.by_label,
     GapResult: curves.gap_curves,
     NoiseCurve: learning.rho_curve,
+    Segments: segment_value.by_label,
     Trend: changes.share_lines,
 }

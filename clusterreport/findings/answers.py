@@ -167,8 +167,12 @@ def override(subject: Subject) -> Iterator[Finding]:
         statement = f"This is not the recommendation, {recommended}, but {shown}."
     status: Status = "caution"
     if not any(map(subject.is_same_as, verdict.runners_up)):
-        meaning = "The evidence favours the recommendation."
-    elif subject.has_structure and "outweighed" in subject.doubts:
+        meaning = (
+            "The recommendation is more useful."
+            if subject.kind
+            else "The evidence favours the recommendation."
+        )
+    elif subject.has_structure and "outweighed" in subject.doubts and not subject.kind:
         meaning = "It is a runner-up, but only in the recommendation is every boundary shown to be real."
     else:
         status, meaning = "note", "It is one of the runners-up, which are about as good."
@@ -301,7 +305,7 @@ def ineligible(subject: Subject) -> Iterator[Finding]:
     meaning = "Such a candidate only parts outliers from the rest, or does not divide most of the rows."
     stability = subject.results.stability
     own = subject.value(stability, "stability")
-    if subject.has_structure is False and subject.is_recommended and stability and own is not None:
+    if subject.roles.get(subject.candidate.name) == "most reproducible" and stability and own is not None:
         scores = stability.table.loc[names, "stability"]
         if scores.max() > own:
             meaning += (

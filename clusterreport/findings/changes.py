@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from clusterreport._util.text import short
 from clusterreport.analyses.changes.result import APPEARED, MERGED, SPLIT, VANISHED, Comparison
-from clusterreport.findings.events import events
+from clusterreport.findings.events import events, value_events
 from clusterreport.findings.finding import Finding
 from clusterreport.findings.headlines import EVENTS_IN_HEADLINE, change_answer, further_changes
 from clusterreport.findings.wording import count, listed, percent, quoted
 from clusterreport.state import Results
 
-_MOST_EVENTS = 12
+_MOST_EVENTS, _MOST_VALUE_EVENTS = 12, 3
 _ALIKE = 0.9  # an adjusted Rand index from which two partitions are practically one
 
 
@@ -27,7 +27,7 @@ def changes(results: Results) -> Iterator[Finding]:
                 detail=f"Compared: {short(comparison.current.candidate)}.",
             )
         of_clusters = (_details, _redrawn, _agreement) if comparison.follows_clusters else ()
-        for source in (_row_count, *of_clusters, _migration, _scope):
+        for source in (_values, _row_count, *of_clusters, _migration, _scope):
             yield from source(comparison)
     if results.trend is not None:
         yield Finding("trend", "note", results.trend.headline, technical=True)
@@ -47,12 +47,13 @@ def _change(comparison: Comparison) -> Finding:
         )
     if not comparison.changed:
         verdicts = {comparison.previous.has_structure, comparison.current.has_structure}
+        what = "features" if comparison.value_changes else "data"
         borderline = " The verdicts differ, so the data lies near the threshold of the test for clusters."
         return Finding(
             "change",
-            "caution" if comparison.row_change else "passed",
+            "caution" if comparison.row_change or comparison.value_changes else "passed",
             answer,
-            f"The two runs' data differ no more than resampling noise would make them (p = {p_value:.2g})."
+            f"The two runs' {what} differ no more than resampling noise would make them (p = {p_value:.2g})."
             + (borderline if verdicts == {True, False} else ""),
             number=p_value,
         )
@@ -79,6 +80,14 @@ def _advice(comparison: Comparison) -> str:
     if APPEARED in kinds:
         return "Find out where the new rows come from, and decide how to treat them."
     return "Check whether the way the data was collected changed, before reading it as a real shift."
+
+
+def _values(comparison: Comparison) -> Iterator[Finding]:
+    is_told_above = not comparison.changed and not comparison.unshared
+    if told := value_events(comparison)[is_told_above:]:
+        rest = "The exported comparison has the rest." if told[_MOST_VALUE_EVENTS:] else ""
+        statement = " ".join(told[:_MOST_VALUE_EVENTS])
+        yield Finding("value_change", "caution", statement, rest, number=len(comparison.value_changes))
 
 
 def _row_count(comparison: Comparison) -> Iterator[Finding]:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from clusterreport._util.text import short
 from clusterreport.analyses.boundaries.pair import NOT_REAL, UNTOLD
 from clusterreport.analyses.profiles.result import ClusterProfile, Rule, Trait
+from clusterreport.analyses.segments.usefulness import NATURAL
 from clusterreport.analyses.soft.bands import BAND_LIMITS
 from clusterreport.analyses.stability.resampling import STABLE, jaccard_band
+from clusterreport.data.weights import shares_of
 from clusterreport.findings.finding import Status
+from clusterreport.findings.segments import ValueCell, value_cells
 from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import brief_forms, cluster_title, percent, with_short_names
 from clusterreport.state import Results
@@ -29,7 +32,7 @@ class Card:
     brief_name: str  # where room is short
     slot: int  # of the palette
     size: int
-    share: float  # of the analysed rows
+    share: float  # of the analysed rows, by weight
     traits: tuple[Trait, ...]
     conditions: tuple[str, ...]  # of its rule, if it has one
     brief_trait: str
@@ -41,6 +44,8 @@ class Card:
     words: tuple[str, ...] = ()  # that tell its texts apart
     boundary: Grade | None = None  # whether it is distinct; None where there is nothing to say
     doubt: str = ""  # the clusters from which it is not
+    marks: tuple[str, ...] = ()  # its leading traits, in brief
+    worth: tuple[ValueCell, ...] = ()  # per value column
 
     @property
     def title(self) -> str:
@@ -51,6 +56,7 @@ class Card:
         return cluster_title(short(self.label), self.brief_name)
 
 
+_MOST_MARKS = 2
 _UNCHECKED = Grade("not checked", None, "not_checked")
 
 
@@ -62,16 +68,25 @@ def cards(results: Results, candidate: str | None = None) -> list[Card]:
     widths, bands = (subject.per_cluster(results.soft, column) for column in ("silhouette", "band"))
     jaccards, slots = subject.per_cluster(results.stability, "jaccard"), results.colours(chosen)
     good: Status = "passed" if subject.is_supported else "note"
+    shares, segments = shares_of(chosen.labels, results.dataset.weights), results.of("segments", chosen.name)
+    # No one expects a real boundary between segments that are said to be a practical division.
+    tells_boundaries = subject.kind in (None, NATURAL)
+    loose: Status = "caution" if tells_boundaries else "note"
     made, forms = [], brief_forms(_names_in(profiles.clusters if profiles else ()))
     for code, is_tiny in enumerate(subject.candidates.tiny(chosen)):
         profile = profiles.clusters[code] if profiles else None
         traits, rule = (profile.traits, profile.rule) if profile else ((), None)
         note = profile.note if profile else results.skipped.get("profiles", "Not described yet.")
+        marks = [with_short_names(one.text, forms, one.column, one.level) for one in traits[:_MOST_MARKS]]
         silhouette = stability = _UNCHECKED
         if (width := widths.get(code)) is not None:
-            silhouette = Grade(bands[code], width, good if width > BAND_LIMITS[1] else "caution")
+            silhouette = Grade(bands[code], width, good if width > BAND_LIMITS[1] else loose)
         if (jaccard := jaccards.get(code)) is not None:
-            stability = Grade(jaccard_band(jaccard), jaccard, good if jaccard >= STABLE else "caution")
+            stability = Grade(
+                jaccard_band(jaccard),
+                jaccard,
+                ("passed" if subject.kind else good) if jaccard >= STABLE else "caution",
+            )
         made.append(
             Card(
                 code=code,
@@ -80,20 +95,20 @@ def cards(results: Results, candidate: str | None = None) -> list[Card]:
                 brief_name=subject.brief_names[code],
                 slot=slots[code],
                 size=int(chosen.sizes[code]),
-                share=float(chosen.sizes[code] / len(chosen.labels)),
+                share=float(shares[code]),
                 traits=traits,
                 conditions=tuple(condition.text for condition in rule.conditions) if rule else (),
-                brief_trait="".join(
-                    with_short_names(one.text, forms, one.column, one.level) for one in traits[:1]
-                ),
+                brief_trait="".join(marks[:1]),
                 brief_rule=_brief(rule, forms) if rule else "",
                 rule_accuracy=_accuracy(rule, subject.noun) if rule else "",
                 note=f"{note} So few rows may be outliers.".strip() if is_tiny else note,
                 silhouette=silhouette,
                 stability=stability,
                 words=profile.words if profile else (),
-                boundary=_boundary(subject, code),
-                doubt=_doubt(subject, code),
+                boundary=_boundary(subject, code) if tells_boundaries else None,
+                doubt=_doubt(subject, code) if tells_boundaries else "",
+                marks=tuple(marks),
+                worth=tuple(value_cells(segments, code)) if segments else (),
             )
         )
     return made

@@ -1,6 +1,6 @@
 """Every finding, in the order in which a reader needs them."""
 
-from clusterreport.findings import answers, boundaries, changes, coverage, evidence, partition
+from clusterreport.findings import answers, boundaries, changes, coverage, evidence, partition, segments
 from clusterreport.findings.finding import Finding
 from clusterreport.findings.subject import Subject
 from clusterreport.state import Results
@@ -8,6 +8,9 @@ from clusterreport.state import Results
 _OF_A_CANDIDATE = (
     answers.override,
     answers.supplied,
+    segments.kind,
+    segments.values,
+    segments.usability,
     answers.support,
     boundaries.boundaries,
     boundaries.too_few_rows,
@@ -30,6 +33,7 @@ _OF_A_CANDIDATE = (
 )
 _OF_THE_RUN = (
     changes.changes,
+    segments.weighting,
     coverage.reading,
     coverage.noise_label,
     coverage.gap_codes,
@@ -51,4 +55,6 @@ def findings(results: Results, candidate: str | None = None) -> list[Finding]:
     found = [answers.structure(results)]
     if subject := Subject.of(results, candidate):
         found += [finding for source in _OF_A_CANDIDATE for finding in source(subject)]
+        if kind := subject.kind:
+            found = [segments.as_segments(finding, kind) for finding in found]
     return found + [finding for source in _OF_THE_RUN for finding in source(results)]

@@ -41,6 +41,8 @@ WORDS: dict[str, str | Callable[..., str]] = {
     "describe_column": "used to describe the clusters",
     "text_column": "used for the clusters' telling words",
     "layout_column": "used to place rows on the map",
+    "weights_column": "the weights",
+    "value_column": "a value to total per cluster",
     "id_column": "the row identifier",
     # What was read as a gap.
     "gap_code": _gap_code,

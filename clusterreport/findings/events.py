@@ -4,7 +4,7 @@ from math import log
 from statistics import median
 
 from clusterreport.analyses.changes.result import GREW, SHRANK, Comparison, Group, Move
-from clusterreport.findings.wording import listed
+from clusterreport.findings.wording import amount, listed, quoted, share
 
 _STEADY = 0.1  # a count that changes by a smaller share has stayed as it was
 
@@ -20,6 +20,18 @@ def events(comparison: Comparison) -> list[str]:
     )
     for place, (kind, group) in zip(places, resized, strict=True):
         told[place] = _resized(comparison, kind, group)
+    return told
+
+
+def value_events(comparison: Comparison) -> list[str]:
+    """For each value column, all rows first and then the clusters."""
+    told = []
+    for change in comparison.value_changes:
+        what, written = ("The rate of", share) if change.is_rate else ("The mean", amount)
+        where = "overall" if change.cluster is None else f"in “{comparison.current.names[change.cluster]}”"
+        verb = "rose" if change.after > change.before else "fell"
+        step = f"from {written(change.before)} to {written(change.after)}"
+        told.append(f"{what} {quoted(change.column)} {verb} {step} {where}.")
     return told
 
 
@@ -44,9 +56,9 @@ def _resized(comparison: Comparison, kind: str, group: Group) -> str:
     name = listed(f"“{previous.names[code]}”" for code in group.previous)
     before, now = comparison.counts(group)
     rows = f"from {before:,} to {now:,} rows"
-    share = f"from {previous.share(group.previous):.1%} to {current.share(group.current):.1%}"
+    shares = f"from {previous.share(group.previous):.1%} to {current.share(group.current):.1%}"
     if abs(now - before) < _STEADY * before:
-        return f"{name} kept its size ({before:,} rows, now {now:,}), while its share went {share}."
+        return f"{name} kept its size ({before:,} rows, now {now:,}), while its share went {shares}."
     if (now > before) == (kind == GREW):
-        return f"{name} {kind} {rows}, and {share} of all."
-    return f"{name} went {rows}, while its share {kind} {share}."
+        return f"{name} {kind} {rows}, and {shares} of all."
+    return f"{name} went {rows}, while its share {kind} {shares}."

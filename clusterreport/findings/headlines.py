@@ -7,13 +7,15 @@ from clusterreport.analyses.base import Result
 from clusterreport.analyses.boundaries.boundaries import BoundariesResult
 from clusterreport.analyses.boundaries.pair import REAL, UNTOLD
 from clusterreport.analyses.boundaries.resolutions import ResolutionsResult
-from clusterreport.analyses.changes.result import Comparison
+from clusterreport.analyses.changes.result import VALUE_CHANGED, Comparison
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
 from clusterreport.analyses.hard import HardResult
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve
 from clusterreport.analyses.profiles.result import Profiles
 from clusterreport.analyses.projection import Projection
+from clusterreport.analyses.segments.case_rules import CaseRules
+from clusterreport.analyses.segments.table import Segments
 from clusterreport.analyses.soft.soft import SoftResult
 from clusterreport.analyses.stability.columns import ColumnDependence
 from clusterreport.analyses.stability.resampling import STABLE, StabilityResult
@@ -22,7 +24,7 @@ from clusterreport.analyses.verdict.recommendation import Recommendation
 from clusterreport.analyses.verdict.structure import StructureResult
 from clusterreport.analyses.verdict.verdict import Verdict
 from clusterreport.checks import FAILED, NOT_CHECKED, PASSED, CheckResults
-from clusterreport.findings.events import events
+from clusterreport.findings.events import events, value_events
 from clusterreport.findings.wording import count
 
 EVENTS_IN_HEADLINE = 2
@@ -55,6 +57,10 @@ def _structure(test: StructureResult) -> str:
 @headline.register
 def _verdict(verdict: Verdict) -> str:
     answer, best = structure_answer(verdict), verdict.best
+    if verdict.kind:
+        sureness = f" Sureness that they are the clusters: {verdict.sureness}." * bool(verdict.has_structure)
+        segments = count(verdict.k, f"{verdict.kind} segment")
+        return f"The most useful division is {best}: {segments}. {answer}{sureness}"
     if verdict.has_structure is None:
         return f"{answer} {verdict.withheld} The best candidate is {best}."
     if not verdict.has_structure:
@@ -71,6 +77,8 @@ def change_answer(comparison: Comparison) -> str:
         return " ".join(["The data has changed since the previous run.", *told[:EVENTS_IN_HEADLINE]])
     if comparison.unshared:
         return "Whether the data has changed since the previous run was only partly checked."
+    if told := value_events(comparison):
+        return f"The rows are as in the previous run, but their value has changed. {told[0]}"
     if comparison.row_change:
         return "No change since the previous run, except in the number of rows."
     return "No change since the previous run."
@@ -162,6 +170,8 @@ def _hard(hard: HardResult) -> str:
 
 @headline.register
 def _recommendation(choice: Recommendation) -> str:
+    if "usefulness" in choice.table:
+        return f"The most useful division into segments is {choice.best}."
     return f"If there are clusters, the best candidate is {choice.best}."
 
 
@@ -207,6 +217,16 @@ def _profiles(profiles: Profiles) -> str:
 
 
 @headline.register
+def _segments(segments: Segments) -> str:
+    return f"{segments.candidate} has {count(len(segments.labels), 'group')}. The other columns are means."
+
+
+@headline.register
+def _case_rules(rules: CaseRules) -> str:
+    return f"{count(len(rules.cases), 'rule')} agree with the labels for {rules.agreement:.1%} of the rows."
+
+
+@headline.register
 def _trend(course: Trend) -> str:
     changed = course.table["changed"].dropna()
     runs = count(len(course.table), "run")
@@ -215,6 +235,9 @@ def _trend(course: Trend) -> str:
     if not changed.any():
         missed = len(course.table) - 1 - len(changed)
         but = f" Steps that could not be fully compared: {missed}." if missed else ""
+        if (valued := course.table["change"].eq(VALUE_CHANGED)).any():
+            last = valued.index[valued][-1]
+            return f"Over {runs}, the rows stayed alike, but their value changed, last in {last}.{but}"
         return f"Over {runs}, no change from one to the next exceeds resampling noise.{but}"
     last = changed.index[changed.to_numpy(bool)][-1]
     times = "once, in" if changed.sum() == 1 else f"{changed.sum()} times, last in"

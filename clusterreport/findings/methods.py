@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from clusterreport._util.text import short
 from clusterreport.clustering.registry import BUILT_IN
+from clusterreport.clustering.segment_algorithms import CMEANS
 from clusterreport.findings.coverage import transform_name
 from clusterreport.findings.wording import count, listed
 from clusterreport.state import Results
@@ -44,6 +45,11 @@ def _data(results: Results) -> Iterator[str]:
     if notes.transformed:
         transform = transform_name(results)
         yield f"A {transform} transform was applied to {count(len(notes.transformed), 'column')}."
+    if results.dataset.relative_weights is not None:
+        yield (
+            "Fits, profiles and values were weighted. Tests and resamples used rows drawn by weight, at most "
+            "Kish's effective number. Quality indices, the ML ranking and the map were not weighted."
+        )
     if candidates is None:
         return
     algorithms = dict.fromkeys(candidate.algorithm for candidate in candidates if candidate.algorithm)
@@ -52,6 +58,8 @@ def _data(results: Results) -> Iterator[str]:
         is_run = len(ks) > 2 and ks[-1] - ks[0] == len(ks) - 1
         span = f"{ks[0]} to {ks[-1]}" if is_run else listed(map(str, ks), len(ks))
         titles = {name: BUILT_IN[method].title for name, method in candidates.methods.items()}
+        if results.settings.get("aim") == "segments" and not results.settings["algorithms"]:
+            titles[CMEANS.name] = CMEANS.title
         names = listed((titles.get(name, short(name)) for name in algorithms), _ALL)
         yield f"Candidate partitions came from {names}{f', for k = {span}' if ks else ''}."
     if candidates.searched_to:
@@ -81,6 +89,8 @@ def _test(results: Results) -> Iterator[str]:
         yield f"The recommended partition was {short(verdict.best)}. {verdict.rule}"
         if results.is_overridden:
             yield f"The analyst chose {short(results.selected.name)} instead."
+    if verdict is not None and verdict.kind:
+        yield "Following Dolnicar and Leisch, segments were classed as natural, reproducible or constructive."
     if verdict is not None and verdict.has_structure is not False and results.of("boundaries"):
         yield "Each pair of neighbouring groups was tested for a thinning of the rows between them."
 

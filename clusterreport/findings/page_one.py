@@ -1,21 +1,27 @@
 """Page one: the findings that a reader must not miss, as answers to plain questions."""
 
 from dataclasses import dataclass
+from math import ceil
 
+from clusterreport.analyses.stability.resampling import STABLE, jaccard_band
 from clusterreport.checks import judge
 from clusterreport.findings.checks import check_findings
 from clusterreport.findings.collect import findings
 from clusterreport.findings.finding import Finding, Status
+from clusterreport.findings.segments import OFFER
 from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import percent, quoted
 from clusterreport.state import Results
 
 _MOST_CAVEATS = 5
 _MOST_STEPS = 3
-_ANSWERED_ABOVE = ("structure", "support", "win_rate", "change")
+_ANSWERED_ABOVE = ("structure", "support", "win_rate", "change", "segment_kind", "value")
 _FIRST = ("override", "supplied")
 _NEVER_CUT = (
     *_FIRST,
+    "weights",
+    "value_change",
+    "segment_usability",
     "boundaries",
     "too_few_rows",
     "resolutions",
@@ -56,10 +62,14 @@ class Overview:
     change: Finding | None = None  # since the previous run, if there is one
     checks: tuple[Finding, ...] = ()  # they judge the selected candidate, so another has none
     sureness: str | None = None  # of the clusters, if the data has any
+    kind: str | None = None  # of the segments, if those were asked for
+    values: tuple[Finding, ...] = ()  # per value column, who stands out
 
     @property
     def in_short(self) -> str:
         """The verdict, for a badge."""
+        if self.kind:
+            return f"{self.kind.capitalize()} segments"
         if self.sureness:
             return f"Clusters, {self.sureness} sureness"
         return "No clusters" if self.status == "failed" else "Cannot tell" if self.answers else "No answer"
@@ -74,20 +84,28 @@ def overview(results: Results, candidate: str | None = None) -> Overview:
         return Overview(
             structure.statement, structure.meaning, structure.status, "group", (), caveats, more, steps
         )
-    headline, explanation = _lead(subject, by_code)
-    is_doubtful = subject.has_structure and (subject.noun == "group" or subject.sureness != "high")
+    if kind := by_code.get("segment_kind"):
+        headline, explanation, status = kind.statement, kind.meaning, kind.status
+        answers = _how_many_segments(subject), _whether(subject, structure), _how_reproducible(subject)
+    else:
+        headline, explanation = _lead(subject, by_code)
+        is_doubtful = subject.has_structure and (subject.noun == "group" or subject.sureness != "high")
+        status = "caution" if is_doubtful else structure.status
+        answers = _whether(subject, structure), _how_many(subject), _how_sure(subject, by_code)
     return Overview(
         headline,
         explanation,
-        "caution" if is_doubtful else structure.status,
+        status,
         subject.noun,
-        (_whether(subject, structure), _how_many(subject), _how_sure(subject, by_code)),
+        answers,
         caveats,
         more,
         _next_steps(subject, found),
         by_code.get("change"),
         check_findings(judge(results)) if subject.candidate is results.selected else (),
         subject.sureness,
+        subject.kind,
+        tuple(finding for finding in found if finding.code == "value"),
     )
 
 
@@ -138,8 +156,11 @@ def _whether(subject: Subject, structure: Finding) -> Answer:
         detail = f"Data without clusters looks this clustered in about {percent(structure.number)} of trials."
         return Answer(question, "Cannot tell", detail, "not_checked")
     # A Monte Carlo p-value counts the data among the trials, so it is an upper bound.
-    share = f"{'at most' if subject.has_structure else 'about'} {percent(structure.number)}"
+    bound = ceil(round(100 * structure.number, 9)) / 100 if structure.number > 0.01 else structure.number
+    share = f"at most {percent(bound)}" if subject.has_structure else f"about {percent(structure.number)}"
     detail = f"Data without clusters looks this clustered in {share} of trials."
+    if subject.kind and subject.sureness:
+        detail += f" Sureness that the segments are those clusters: {subject.sureness}."
     return Answer(question, "Yes" if subject.has_structure else "None found", detail, structure.status)
 
 
@@ -159,6 +180,29 @@ def _how_many(subject: Subject) -> Answer:
     else:
         detail = "No other way to divide the rows was examined."
     return Answer(question, str(k) if subject.noun == "cluster" else f"{k}, unconfirmed", detail, "note")
+
+
+def _how_many_segments(subject: Subject) -> Answer:
+    counts = sorted({one.k for one in subject.candidates})
+    detail = "This division is shown in place of the recommendation."
+    if subject.is_recommended and subject.has_rivals:
+        sizes = f" into {counts[0]} to {counts[-1]} segments" if len(counts) > 1 else ""
+        detail = (
+            f"This is the most useful of {len(subject.candidates.distinct):,} ways to divide the rows{sizes}."
+        )
+    elif subject.is_recommended:
+        detail = "No other way to divide the rows was examined."
+    return Answer("How many segments?", str(subject.candidate.k), detail, "note")
+
+
+def _how_reproducible(subject: Subject) -> Answer:
+    question, weakest = "How reproducible?", subject.value(subject.results.stability, "weakest_jaccard")
+    if weakest is None:
+        return Answer(question, "Not checked", "The division was not tried on resampled rows.", "not_checked")
+    detail = f"Found again on resampled rows, the weakest segment overlaps itself by {percent(weakest)}."
+    if weakest < STABLE:
+        return Answer(question, "Not fully", f"{detail} A stable one reaches {percent(STABLE)}.", "caution")
+    return Answer(question, jaccard_band(weakest).capitalize(), detail, "passed")
 
 
 def _how_sure(subject: Subject, by_code: dict[str, Finding]) -> Answer:
@@ -199,11 +243,19 @@ def _caveats(found: list[Finding]) -> tuple[tuple[Finding, ...], int]:
 
 def _next_steps(subject: Subject, found: list[Finding]) -> tuple[str, ...]:
     steps = list(dict.fromkeys(finding.next_step for finding in found if finding.next_step))
-    if subject.is_supported:
-        naming = "" if subject.is_named else ", and name them"
-        steps.append(f"Ask someone who knows the subject whether the {subject.noun}s make sense{naming}.")
+    naming = "" if subject.is_named else ", and name them"
+    asking = f"Ask someone who knows the subject whether the {subject.noun}s make sense{naming}."
+    if subject.kind:
+        steps.append(asking)
+        if not subject.results.dataset.table.columns.intersection(
+            subject.results.dataset.notes.features
+        ).empty:
+            steps.append("To assign new rows, export the segments' rules as SQL.")
+    elif subject.is_supported:
+        steps.append(asking)
         if subject.results.comparison is None and subject.results.trend is None:
             steps.append(f"Repeat the analysis on new data to see whether the {subject.noun}s hold.")
     elif subject.has_structure is False:
+        steps.insert(1, OFFER)
         steps.append("If you expected clusters, try fewer and more telling columns, or more rows.")
     return tuple(steps[:_MOST_STEPS])

@@ -68,7 +68,7 @@ def stability(subject: Subject) -> Iterator[Finding]:
         return
     weakest = min(jaccards.values())
     shaky = sorted((code for code in jaccards if jaccards[code] < STABLE), key=jaccards.__getitem__)
-    is_one_mass = subject.has_structure is False
+    is_one_mass = subject.has_structure is False and not subject.kind
     if not shaky:
         yield Finding(
             "stability",

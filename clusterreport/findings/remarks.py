@@ -123,6 +123,9 @@ WORDS: dict[str, str | Callable[..., str]] = {
     "their own cluster compared with the next.",
     "separated": "Separated clusters were asked for. This is the finest partition with a real gap around "
     "every cluster or, failing that, the one whose narrowest gap is widest.",
+    "segments": "Segments were asked for. This division does best on the spread it explains, how well it "
+    "survives resampling, how distinct its closest segments are and how well short rules describe them, with "
+    "no tiny or twin segment if that can be had.",
     "only": "It is the only partition that can be recommended. Nothing was chosen.",
     "none": "No candidate divides most of the rows into clusters of some size. This one is shown for want "
     "of a better.",

@@ -67,6 +67,12 @@ class Subject:
         return self.value(self.results.verdict, "noun") or "group"
 
     @property
+    def kind(self) -> str | None:
+        """Of segments: natural, reproducible or constructive. None unless segments were asked for."""
+        verdict = self.results.verdict
+        return self.value(verdict, "kind") if verdict and verdict.kind else None
+
+    @property
     def sureness(self) -> str | None:
         """None where there are no clusters to be sure of."""
         return self.value(self.results.verdict, "sureness") if self.has_structure else None
@@ -81,7 +87,7 @@ class Subject:
         verdict = self.results.verdict
         if verdict is None:
             return {}
-        best = "most reproducible" if verdict.has_structure is False else "recommended"
+        best = "most reproducible" if verdict.has_structure is False and not verdict.kind else "recommended"
         return {verdict.best: best} | dict.fromkeys(verdict.runners_up, "runner-up")
 
     @cached_property

@@ -1,8 +1,9 @@
 """Numbers and names inside sentences."""
 
 from collections.abc import Iterable, Mapping
+from math import floor, isnan, log10
 
-from clusterreport._util.text import short, told_apart
+from clusterreport._util.text import NO_VALUE, short, told_apart, typeset
 
 _LONGEST_INSIDE = 24
 
@@ -18,6 +19,19 @@ def percent(share: float) -> str:
     if 0.999 < share < 1:
         return "over 99.9%"
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def amount(value: float) -> str:
+    """To three significant digits, but with every digit before the point."""
+    if isnan(value):
+        return NO_VALUE
+    decimals = max(0, 2 - floor(log10(abs(value)))) if value else 0
+    return typeset(value, f",.{decimals}f" if decimals < 7 and abs(value) < 1e15 else ".2e")
+
+
+def share(value: float) -> str:
+    """Like `percent`, for a share of a value, which may be negative or undefined."""
+    return NO_VALUE if isnan(value) else percent(value).replace("-", "−")
 
 
 def brief_forms(names: Iterable[object]) -> dict[str, str]:

@@ -38,7 +38,7 @@ class Recipe:
     outputs: list[str] | None = key(
         None,
         "paths",
-        "files to write: .html, .pdf, .json, .xlsx or a saved session",
+        "files to write: .html, .pdf, .json, .xlsx, .sql or a saved session",
         example=["{name}-{date}.html"],
     )
     history: str | None = key(

@@ -40,8 +40,9 @@ class Outcome:
         if results.is_overridden:
             sureness = f" Its sureness: {page.sureness}." if page.sureness else ""
             lines.append(f"The report is on {results.selected.name}, as asked.{sureness}")
-        if page.status == "caution":
+        if page.status == "caution" or page.kind:
             lines.append(page.headline)
+        lines += [finding.statement for finding in page.values]
         lines += supplied_lines(Subject(results, self.session.candidates(), results.selected))
         if results.comparison is not None:
             lines.append(results.comparison.headline)

@@ -23,6 +23,7 @@ from clusterreport.findings.wording import count
 from clusterreport.report import evidence_tables, record
 from clusterreport.report.options import SECTIONS, ReportOptions
 from clusterreport.report.sections import EVIDENCE, Outline
+from clusterreport.report.segment_tables import SegmentTables, segment_tables
 from clusterreport.report.tables import Table, as_table
 from clusterreport.state import Results
 
@@ -32,6 +33,7 @@ _COMPARING = ("candidates", "soft_curves", "index_curves", "votes")  # say nothi
 _A_LINE_PER_CLUSTER = ("stability", "truth")  # long with many clusters, whose table has the bands
 _CARDS_ON_A_PAGE, _LETTERS_ON_A_PAGE = 6, 2000
 _MOST_PRINTED_CARDS = 8
+_VALUES_ON_PAGE_ONE = 2
 _PRINTED_ROWS = 30  # of a figure's numbers
 
 
@@ -86,6 +88,8 @@ class Context:
     more_cards: int
     picture: Figure | None
     heatmap: Figure | None
+    leads_with_segments: bool  # segments or a value were asked for
+    segment_tables: SegmentTables | None
     evidence: list[Section]
     rows: list[Table]
     methods: list[str]
@@ -109,21 +113,28 @@ def build(results: Results, options: ReportOptions, logo: str | None, printed: b
     sections = ("summary", "clusters") if options.summary else options.sections or SECTIONS
     outlines = [outline for outline in EVIDENCE if outline.name in sections]
     abridged = printed and not options.appendix
-    as_rows = _are_too_many(every_card, options.summary, abridged)
+    leads_with_segments = bool(subject.kind or results.dataset.amounts)
+    # The summary form's second page has no room for both the segment table and cards.
+    as_rows = _are_too_many(every_card, options.summary, abridged) or (
+        options.summary and leads_with_segments
+    )
+    has_segment_table = leads_with_segments or not (abridged or options.summary)
     if abridged:
         outlines = [_abridged(outline, as_rows) for outline in outlines]
     evidence = [_section(outline, subject, found, printed) for outline in outlines]
     placed = {code for outline in outlines for code in outline.codes}
     page, is_file = overview(results), "." in notes.source
     if "summary" in sections:
+        placed |= {"segment_kind"} | ({"value"} if len(page.values) <= _VALUES_ON_PAGE_ONE else set())
         steps = ("", *page.next_steps)
         placed |= {
             one.code for one in page.caveats if one.next_step in steps and not (one.option or one.detail)
         }
     largest = {card.code for card in sorted(every_card, key=lambda card: -card.size)[:MOST_CARDS]}
     has_details, methods = "clusters" in sections and not options.summary, methods_text(results)
+    usual_title = "Segments" if subject.kind else "Cluster validation"
     return Context(
-        title=options.title or (f"Cluster validation of {notes.source}" if is_file else "Cluster validation"),
+        title=options.title or (f"{usual_title} of {notes.source}" if is_file else usual_title),
         author=options.author,
         date=options.date or datetime.date.today(),
         logo=logo,
@@ -145,8 +156,14 @@ def build(results: Results, options: ReportOptions, logo: str | None, printed: b
         other_findings=[finding for finding in found if finding.code not in placed],
         cards=[card for card in every_card if card.code in largest],
         more_cards=len(every_card) - len(largest),
-        picture=_figure("projection", subject, printed) if "summary" in sections else None,
-        heatmap=_figure("profile_heatmap", subject, printed) if has_details and not as_rows else None,
+        picture=_figure("segment_value", subject, printed) or _figure("projection", subject, printed)
+        if "summary" in sections
+        else None,
+        leads_with_segments=leads_with_segments,
+        segment_tables=segment_tables(subject, brief=options.summary) if has_segment_table else None,
+        heatmap=_figure("profile_heatmap", subject, printed)
+        if has_details and not as_rows and not (abridged and leads_with_segments)
+        else None,
         evidence=[section for section in evidence if section.findings or section.exhibits],
         rows=record.example_rows(subject) if options.rows and has_details else [],
         methods=methods,

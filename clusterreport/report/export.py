@@ -23,6 +23,7 @@ from clusterreport.report.options import SUFFIXES, ReportOptions
 from clusterreport.report.user_template import BASE, load_template
 from clusterreport.report.writers.json import json_text
 from clusterreport.report.writers.pdf import print_pdf
+from clusterreport.report.writers.segment_sql import sql_of
 from clusterreport.report.writers.workbook import check_replaceable, write_workbook
 from clusterreport.state import Results
 
@@ -54,6 +55,8 @@ class Export:
                 check_replaceable(self.path)  # it may have been saved during the analysis
             elif suffix == ".json":
                 scratch.write_bytes(json_text(results, options).encode(errors="replace"))
+            elif suffix == ".sql":
+                scratch.write_bytes(sql_of(results).encode(errors="replace"))
             elif suffix == ".pdf":
                 content = self._content(results, options, printed=True)
                 scratch.write_bytes(self._pdf(self._noting_missing_fonts(content)))

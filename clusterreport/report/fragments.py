@@ -11,21 +11,23 @@ from clusterreport.findings import cards, findings, overview
 from clusterreport.findings.subject import Subject
 from clusterreport.report.environment import environment
 from clusterreport.report.sections import EVIDENCE
+from clusterreport.report.segment_tables import segment_tables
 from clusterreport.report.tables import MOST_ROWS, as_table
 from clusterreport.state import Results
 
-_NAMES = ("summary", "clusters", "findings", *(section.name for section in EVIDENCE))
+_NAMES = ("summary", "clusters", "segments", "findings", *(section.name for section in EVIDENCE))
 
 
 def fragment(name: str, results: Results, candidate: str | None = None) -> str:
-    """One of "summary", "clusters", all "findings", or a section of evidence's findings, such as "soft"."""
+    """One of "summary", "clusters", "segments", all "findings", or a section's findings, such as "soft"."""
     if name not in _NAMES:
         raise unknown("fragment", name, _NAMES)
     if name == "summary":
         return _render("summary", overview=overview(results, candidate), note=results.choices.note)
-    if name == "clusters":
+    if name in ("clusters", "segments"):
         subject = Subject.of(results, candidate)
-        return _render("clusters", cards=cards(results, candidate), noun=subject and subject.noun)
+        tables = segment_tables(subject) if subject and name == "segments" else None
+        return _render(name, cards=cards(results, candidate), noun=subject and subject.noun, tables=tables)
     found = findings(results, candidate)
     codes = {outline.name: outline.codes for outline in EVIDENCE}.get(name)
     return _render("findings", findings=[one for one in found if codes is None or one.code in codes])

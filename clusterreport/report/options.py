@@ -11,7 +11,7 @@ from clusterreport.errors import InputError, unknown
 from clusterreport.report.sections import EVIDENCE
 from clusterreport.settings import as_list
 
-SUFFIXES = (".html", ".pdf", ".json", ".xlsx")
+SUFFIXES = (".html", ".pdf", ".json", ".xlsx", ".sql")
 SECTIONS = ("summary", "clusters", *(outline.name for outline in EVIDENCE), "findings", "methods")
 _LONGEST = {"title": 300, "author": 300, "notes": 20_000}
 

@@ -17,7 +17,7 @@ from clusterreport.findings.wording import count
 MOST_ROWS = 100
 MOST_COLUMNS = 32
 _LONGEST_CELL = 240
-_LONG_WORD = 22  # a cell with a longer word may break inside it
+_LONG_WORD = 25  # a cell with a longer word may break inside it
 _PADDING = 2  # this and the next two are in characters
 _HALF_A_LINE = 58
 _PHONE_LINE = 44

@@ -30,6 +30,7 @@ from clusterreport.widgets.markup import (
 from clusterreport.widgets.merging import MergeButtons
 from clusterreport.widgets.pages import candidate_options, tables_html
 from clusterreport.widgets.saved_summary import SavedSummary
+from clusterreport.widgets.segment_offer import SegmentOffer
 from clusterreport.widgets.state import WidgetState
 from clusterreport.widgets.tabs import all_tabs
 
@@ -49,6 +50,7 @@ class Explorer(w.VBox):
         self.after_redraw: Callable[[], None] = lambda: None
         self._shared = shared = WidgetState(session, self._draw)
         self._header, self._intro, self._map = Header(shared), w.HTML(), LiveMap(shared)
+        self._offer = SegmentOffer(shared)
         self._tabs = all_tabs(shared, self._map)
         self._folder = w.Tab(self._tabs, titles=[tab.title for tab in self._tabs])
         shared.watch("tab", self._folder, trait="selected_index")
@@ -56,7 +58,15 @@ class Explorer(w.VBox):
         rules = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
         style = w.HTML(f"{report.fragment_style()}<style>{rules}</style>", layout={"display": "none"})
         super().__init__(
-            [style, self._header.box, shared.worker.box, shared.notice.box, self._intro, self._folder]
+            [
+                style,
+                self._header.box,
+                shared.worker.box,
+                shared.notice.box,
+                self._offer.box,
+                self._intro,
+                self._folder,
+            ]
         )
         self.add_class("crw")
         shared.open()
@@ -90,6 +100,8 @@ class Explorer(w.VBox):
     def wait(self) -> Self:
         """Block until the work that a button started has ended. An error on show is raised, once."""
         self._shared.worker.wait()
+        if self._offer.view is not None:
+            self._offer.view.wait()
         error, self._shared.notice.error = self._shared.notice.error, None
         if error is not None:
             raise error
@@ -116,12 +128,16 @@ class Explorer(w.VBox):
         html = report.fragment_style() + report.fragment("summary", results)
         if results.verdict is None:
             return html + tables_html(*record.tables(results)[:1])
+        if results.verdict.kind:
+            html += report.fragment("segments", results)
         return html + self._shared.pictures.html("projection", results, results.selected.name, axes=(0, 1))
 
     def _draw(self) -> None:
         subject = self._header.draw()
-        set_visible(self._intro, subject is None)
-        set_visible(self._folder, subject is not None)
+        self._offer.draw(subject)
+        set_visible(self._header.box, not self._offer.is_open)
+        set_visible(self._intro, subject is None and not self._offer.is_open)
+        set_visible(self._folder, subject is not None and not self._offer.is_open)
         if subject:
             self._tabs[self._folder.selected_index or 0].draw(subject)
         else:

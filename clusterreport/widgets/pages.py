@@ -113,6 +113,13 @@ def fragment(name: str) -> Panel:
     return Panel(lambda subject: report.fragment(name, subject.results, subject.candidate.name))
 
 
+def segment_page(shared: WidgetState) -> list[w.Widget]:
+    return [
+        fragment("segments"),
+        *([chart(shared, "segment_value")] if shared.session.dataset.amounts else []),
+    ]
+
+
 def tables(*makers: TableMaker) -> Panel:
     return Panel(lambda subject: tables_html(*(make(subject) for make in makers)))
 

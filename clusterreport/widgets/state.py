@@ -69,6 +69,7 @@ class WidgetState:
     def subject(self, candidate: str) -> Subject:
         with suppress(NotApplicable):
             self.session.profiles(candidate)  # they name the clusters, on every tab
+            self.session.segments(candidate)
         if self.session.results().verdict is not None:
             with suppress(NotApplicable):
                 self.session.boundaries(candidate)  # the summary and the cards name the doubtful ones

@@ -107,6 +107,30 @@ def test_no_finding_on_any_candidate_contradicts_the_verdict(case):
         assert not [one.name for one in results.candidates if one.algorithm and one.name in first]
 
 
+@pytest.mark.parametrize("gap", GAPS)
+def test_no_page_on_segments_contradicts_their_kind_or_the_test(gap, tmp_path):
+    rows, _ = table(np.random.default_rng(0), GAPS[gap])
+    session = made.session(rows, aim="segments", algorithms=None, k=range(2, 6), value="spend").run()
+    results, verdict = session.results(), session.verdict()
+    assert (verdict.kind == "natural") == (gap == "strong") or gap == "weak"
+    for name, own in verdict.table.iterrows():
+        page = overview(results, name)
+        is_natural, is_stable = own["kind"] == "natural", own["kind"] != "constructive"
+        assert not is_natural or (verdict.has_structure and own["supported"] and own["separated"])
+        assert ("natural groups" in page.headline) == is_natural != ("practical" in page.headline)
+        assert (page.status == "passed") == (is_natural and own["sureness"] == "high")
+        assert (page.answers[-1].status == "passed") == is_stable == (page.status != "caution")
+        assert (page.answers[1].answer == "Yes") == bool(verdict.has_structure)
+        assert "failed" not in {one.status for one in (*page.answers, *page.caveats)}
+        first = [page.headline, page.explanation, *page.next_steps, *(one.detail for one in page.answers)]
+        first = " ".join([*first, said(page.caveats)])
+        assert not JARGON.findall(first) and (is_natural or "Merge" not in first), name
+    if gap == "noise":
+        page = Page(export(results, tmp_path / "report.html").read_text("utf-8"))
+        assert not DISCOVERY.findall(page.text.replace("recommended one", ""))
+        assert "One mass" not in page.text and "No natural clusters were found" in page.text
+
+
 @pytest.mark.parametrize("case", [case for case in CASES if case[0] == "noise"][1:3], ids=str)
 def test_a_whole_report_on_noise_reads_as_no_discovery(case, tmp_path):
     results = generated(*case)

@@ -107,4 +107,4 @@ def test_names_are_unique_and_high_means_among_the_highest(seed):
             for height, column in re.findall(r"(high|low) (\w+)", name.lower()):
                 for averages in (by_label.mean(), by_label.median()):
                     own = averages[column] * (1 if height == "high" else -1)
-                    assert (own > own[code]).sum() < len(names) / 2, name
+                    assert (own > own[code]).sum() < max(2, len(names) / 3), name

@@ -15,7 +15,7 @@ from clusterreport.remarks import Remark
 SPLIT, MERGED, APPEARED, VANISHED = "split", "merged", "appeared", "vanished"
 GREW, SHRANK, MOVED, RESHAPED = "grew", "shrank", "moved", "changed shape"
 KINDS = (SPLIT, MERGED, APPEARED, VANISHED, MOVED, GREW, SHRANK, RESHAPED)  # the weightiest first
-REDRAWN, UNCHANGED = "redrawn", "unchanged"
+REDRAWN, UNCHANGED, VALUE_CHANGED = "redrawn", "unchanged", "value changed"
 
 _LARGE_ROW_RATIO = 1.5
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.changes.compare import Run, compare
-from clusterreport.analyses.changes.result import KINDS, UNCHANGED, Comparison, Side
+from clusterreport.analyses.changes.result import KINDS, UNCHANGED, VALUE_CHANGED, Comparison, Side
 from clusterreport.errors import InputError, NotApplicable, unknown
 
 _OF_A_CLUSTER = ("run", "line", "name", "colour", "share")
@@ -166,6 +166,7 @@ def _against_previous(comparison: Comparison | None, why: str) -> dict[str, Any]
     if comparison.omission and not comparison.changed:
         return _against_previous(None, "not compared in every feature")
     found = [kind for kind in KINDS if kind in dict(comparison.happenings)]
+    found += [VALUE_CHANGED] * bool(comparison.value_changes)
     change = f"structure {comparison.structure}" if comparison.structure else ", ".join(found)
     return {
         "changed": comparison.changed,

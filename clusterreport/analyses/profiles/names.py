@@ -54,7 +54,7 @@ class Standings:
     def _among_clusters(self, cluster: int, one: Trait) -> Trait:
         """Beside one large, low cluster all others are "high". Only those near the top may be called so.
 
-        That is the upper half by rank, mean and median alike, with less than a third clearly ahead.
+        That is the top third by rank, mean and median alike, or else a close second of three.
         """
         if not one.numeric:
             return one
@@ -62,7 +62,7 @@ class Standings:
         places, averages = side * self.places[:, number], side * self._means_and_medians(number)
         ahead = max((own > own[cluster]).sum() for own in (places, *averages))
         clearly_ahead = (places > places[cluster] + _AHEAD).sum()
-        is_near_top = 2 * ahead < len(places) and 3 * clearly_ahead < len(places)
+        is_near_top = 3 * ahead < len(places) or (len(places) == 3 and ahead == 1 and not clearly_ahead)
         return one if is_near_top else replace(one, effect=0.0)
 
     def _means_and_medians(self, number: int) -> Floats:

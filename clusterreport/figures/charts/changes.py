@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from clusterreport.analyses.changes.result import UNCHANGED, Comparison, Group
 from clusterreport.analyses.changes.result import Side as Run
 from clusterreport.analyses.changes.trend import Trend
+from clusterreport.analyses.segments.values import is_rate
 from clusterreport.errors import NotApplicable
 from clusterreport.figures.toolkit import palette
 from clusterreport.figures.toolkit.canvas import LINE_HEIGHT, MUTED, WIDTH, frame, ink, scale
@@ -23,7 +24,7 @@ from clusterreport.figures.toolkit.marks import (
     swatch,
 )
 from clusterreport.figures.toolkit.tables import Headings, count_matrix
-from clusterreport.figures.toolkit.text import fit_all, label_axes, literal, widest, wrap, write
+from clusterreport.figures.toolkit.text import fit, fit_all, label_axes, literal, widest, wrap, write
 from clusterreport.figures.view import MOST_CLUSTERS, Drawing, View, largest, needed
 from clusterreport.state import Results
 
@@ -168,23 +169,41 @@ def migration_matrix(comparison: Comparison) -> Drawing:
     )
 
 
+def value_trend(results: Results, view: View) -> Drawing:
+    course = needed(results, "trend")
+    for name, values in results.dataset.amounts.items():
+        column = f"{name} {'mean' if is_rate(values) else 'total'}"
+        if column in course.clusters and (course.clusters[column] > 0).any():
+            what = f"{'rate' if is_rate(values) else 'total'} of {fit(name, 90)}"
+            return _lines(course, column, what, "{:.0%}" if is_rate(values) else "{:,.12g}")
+    raise NotApplicable("No value was followed. Name a column such as revenue in value.")
+
+
 def share_lines(course: Trend) -> Drawing:
     if course.clusters.empty:
         raise NotApplicable("No run of the trend has clusters.")
-    shares = course.shares
+    return _lines(course, "share", "share of rows", "{:.0%}")
+
+
+def _lines(course: Trend, column: str, what: str, pattern: str) -> Drawing:
+    shares, title = course.of(column), what[0].upper() + what[1:]
     places = np.sort(np.argsort(-shares.max().to_numpy(), kind="stable")[:_MOST_LINES])
     shown, slots = shares.iloc[:, places], course.lines["colour"].to_numpy()[places].tolist()
-    title = "Share of rows" if shown.shape == shares.shape else f"Share of rows ({_MOST_LINES} largest)"
-    alt = f"A line for the share of each of {shown.shape[1]} clusters. {course.headline}"
+    title += "" if shown.shape == shares.shape else f" ({_MOST_LINES} largest)"
+    alt = f"A line for the {what} of each of {shown.shape[1]} clusters. {course.headline}"
     table = shown.reset_index(names="Run", allow_duplicates=True)
-    return Drawing(table, alt, partial(_draw_lines, shown, slots, course.table, title))
+    return Drawing(table, alt, partial(_draw_lines, shown, slots, course.table, title, pattern))
 
 
-def _draw_lines(shares: pd.DataFrame, slots: list[int], runs: pd.DataFrame, title: str, ax: Axes) -> None:
+def _draw_lines(
+    shares: pd.DataFrame, slots: list[int], runs: pd.DataFrame, title: str, pattern: str, ax: Axes
+) -> None:
     names, xs = fit_all(list(shares.columns), 150), np.arange(len(shares))
-    wide, tall = frame(ax, 150, right=end_margin(names), bottom=20)
-    ax.set(xlim=(-0.5, len(xs) - 0.5), ylim=(0, 1.1 * np.nanmax(shares.to_numpy())))
-    scale(ax.yaxis, pattern="{:.0%}")
+    low, high = 1.1 * min(0, np.nanmin(shares.to_numpy())), 1.1 * np.nanmax(shares.to_numpy())
+    left = max(44, 22 + widest(pattern.format(round(end)) for end in (low, high)))
+    wide, tall = frame(ax, 150, left=left, right=end_margin(names), bottom=20)
+    ax.set(xlim=(-0.5, len(xs) - 0.5), ylim=(low, high))
+    scale(ax.yaxis, pattern=pattern)
     ax.yaxis.grid(True)
     label_axes(ax, "", title)
     every = fit_all([str(run) for run in shares.index], _RUN_ROOM)
@@ -194,7 +213,7 @@ def _draw_lines(shares: pd.DataFrame, slots: list[int], runs: pd.DataFrame, titl
     changed = np.flatnonzero(runs["changed"].fillna(False))
     bands = [([(x - 1, 0), (x, 0), (x, 1), (x - 1, 1)], ink(0.07)) for x in changed]
     fill(ax, bands, transform=ax.get_xaxis_transform(), zorder=0)
-    for x in np.flatnonzero(~runs["has_structure"].fillna(True)).tolist():
+    for x in np.flatnonzero(~runs["has_structure"].fillna(True) & shares.isna().all(axis=1)).tolist():
         write(
             ax, x, 0.5, "no clusters", on=ax.get_xaxis_transform(), rotation=90, ha="center", color=ink(MUTED)
         )
@@ -203,8 +222,6 @@ def _draw_lines(shares: pd.DataFrame, slots: list[int], runs: pd.DataFrame, titl
         line(ax, xs, values, palette.colour(slot), 1.6)
         dots(ax, xs, values, palette.colour(slot), 4.5, palette.marker(slot))
         # Two clusters of different times can have one name.
-        ends[name + " " * sum(end.rstrip() == name for end in ends)] = (
-            values[~np.isnan(values)][-1],
-            palette.colour(slot),
-        )
+        for last in values[~np.isnan(values)][-1:]:
+            ends[name + " " * sum(end.rstrip() == name for end in ends)] = last, palette.colour(slot)
     label_ends(ax, ends, tall)

@@ -17,6 +17,8 @@ def result_tables(results: Results) -> dict[str, pd.DataFrame]:
     for name, analysis in ANALYSES.items():
         if analysis.exported and (result := results.of(name)) is not None:
             tables |= result.tables(name)
+    if (segments := results.of("segments")) is not None:
+        tables["segments"] = segments.named(results.cluster_names(results.selected))
     return {name: table.reset_index(drop=table.index.name is None) for name, table in tables.items()}
 
 

@@ -6,8 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from clusterreport.analyses.segments.case_rules import CaseRules, Clause
+from clusterreport.analyses.segments.case_rules import CaseRules, Clause, case_rules
 from clusterreport.errors import InputError
+from clusterreport.state import Results
+
+
+def sql_of(results: Results) -> str:
+    """Of the selected candidate. A run does not make the rules, since few exports need them."""
+    candidate, seed = results.selected, results.settings["random_state"]
+    rules = results.of("case_rules") or case_rules(results.dataset, candidate, seed)
+    return sql_text(rules, results.cluster_names(candidate))
 
 
 def sql_text(rules: CaseRules, names: Sequence[str]) -> str:

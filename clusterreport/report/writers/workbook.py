@@ -64,6 +64,7 @@ def write_workbook(path: Path, results: Results, options: ReportOptions) -> None
         "summary": _summary(results, options),
         "findings": pd.DataFrame(map(asdict, findings(results))).drop(columns="technical"),
         "clusters": tables.pop("clusters"),
+        "segments": tables.pop("segments", pd.DataFrame()),
         "labels": _labels(results, options.rows),
         **tables,
     }

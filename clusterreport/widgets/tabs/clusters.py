@@ -6,7 +6,7 @@ from clusterreport.figures.view import Clusters
 from clusterreport.findings.subject import Subject
 from clusterreport.report import evidence_tables
 from clusterreport.widgets.markup import LABELLED, dropdown, row, set_options
-from clusterreport.widgets.pages import Tab, beside, chart, fragment, tables
+from clusterreport.widgets.pages import Tab, beside, chart, fragment, segment_page, tables
 from clusterreport.widgets.state import WidgetState
 
 
@@ -29,6 +29,7 @@ def tab(shared: WidgetState) -> Tab:
 
     pages = {
         "Cards": [row(cluster, field), fragment("clusters").add_class("crw-long")],
+        "Segment table": segment_page(shared),
         "Boundaries": [
             beside(chart(shared, "boundaries"), fragment("boundaries")),
             tables(evidence_tables.resolutions),

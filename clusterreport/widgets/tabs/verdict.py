@@ -7,7 +7,7 @@ from clusterreport.findings.subject import Subject
 from clusterreport.report import evidence_tables, table_fragment
 from clusterreport.widgets.map import LiveMap
 from clusterreport.widgets.markup import caption
-from clusterreport.widgets.pages import Panel, Tab, beside, chart, fragment, tables
+from clusterreport.widgets.pages import Panel, Tab, beside, chart, fragment, segment_page, tables
 from clusterreport.widgets.state import WidgetState
 
 
@@ -28,6 +28,8 @@ def tab(shared: WidgetState, live_map: LiveMap) -> Tab:
     }
     if shared.session.results().dataset.truth is None:
         del pages["Known classes"]
+    if shared.session.settings.aim == "segments":
+        pages = {"Segments": segment_page(shared), **pages}
     return Tab(shared, "Verdict", pages, live_map.prepare, has_verdict="Summary")
 
 
