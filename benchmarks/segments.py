@@ -70,7 +70,7 @@ def weakest_jaccard(session):
 def on_tables(folder):
     """k-means gets the same columns as log(1 + x), standardised, and the same resamples."""
     rows = {}
-    for name, (title, ks) in product(TABLES, RANGES.items()):
+    for name, (title, ks) in product(TABLES, (RANGES | {"default": None}).items()):
         sessions = [segmented(Path(folder, f"{name}.csv"), k=ks, random_state=seed) for seed in range(5)]
         found, dataset = [best_of(session) for session in sessions], sessions[0].dataset
         logged = np.log1p(dataset.table[list(dataset.notes.features)])
@@ -83,6 +83,7 @@ def on_tables(folder):
             "smallest share": min(one.sizes.min() / len(one.labels) for one in found),
             "weakest Jaccard": np.mean(list(map(weakest_jaccard, sessions))),
             "of k-means": np.mean(list(map(weakest_jaccard, peers))),
+            "SQL agrees": sessions[0].case_rules(found[0].name).agreement,
             "least ARI": min(adjusted_rand_score(a.labels, b.labels) for a, b in combinations(found, 2)),
         }
     return pd.DataFrame.from_dict(rows, orient="index")

@@ -7,12 +7,13 @@ from math import isnan
 import pandas as pd
 
 from clusterreport._util.text import NO_VALUE, short
+from clusterreport.analyses.profiles.columns import FEWEST_ROWS
 from clusterreport.analyses.segments.table import Segments
 from clusterreport.analyses.segments.usefulness import CONSTRUCTIVE, NATURAL, TWINS
 from clusterreport.data.weights import effective_rows
 from clusterreport.findings.finding import Finding
 from clusterreport.findings.subject import Subject
-from clusterreport.findings.wording import amount, percent, quoted, share
+from clusterreport.findings.wording import amount, count, percent, quoted, share
 from clusterreport.state import Results
 
 OFFER = 'If you need segments all the same, run again with aim="segments".'
@@ -91,9 +92,10 @@ def usability(subject: Subject) -> Iterator[Finding]:
     if apart is not None and apart < TWINS:
         statement = "Two of the segments are nearly twins."
     elif smallest is not None:
-        statement = f"The smallest segment holds only {percent(smallest)} of the rows."
+        rows = count(int(subject.candidate.sizes.min()), "row")
+        statement = f"The smallest segment is tiny: {rows}, with a share of {percent(smallest)}."
     else:
-        statement = "There are too many segments to judge."
+        statement = "The segments are too many to judge."
     meaning = "No division that was tried avoids tiny and twin segments." if subject.is_recommended else ""
     yield Finding("segment_usability", "caution", statement, meaning, "Try another number of segments.")
 
@@ -101,10 +103,11 @@ def usability(subject: Subject) -> Iterator[Finding]:
 def values(subject: Subject) -> Iterator[Finding]:
     """For each value column, the segment that stands out."""
     segments = subject.results.of("segments", subject.candidate.name)
-    for column, table in segments.values.items() if segments and subject.candidate.k > 1 else ():
-        if table["mean"].iloc[:-1].isna().all():
+    for column, table in segments.values.items() if segments else ():
+        means = table["mean"].where(segments.sizes["rows"] >= FEWEST_ROWS).iloc[:-1]
+        if means.nunique() < 2:
             continue
-        code, level = int(table["mean"].iloc[:-1].idxmax()), f"{100 * (1 - segments.alpha):.4g}% interval"
+        code, level = int(means.idxmax()), f"{100 * (1 - segments.alpha):.4g}% interval"
         top, overall, name = table.loc[code], table["mean"].iloc[-1], f"“{subject.brief_names[code]}”"
         if column in segments.rates:
             number = top["mean"]

@@ -1,7 +1,7 @@
 """Numbers and names inside sentences."""
 
 from collections.abc import Iterable, Mapping
-from math import floor, isnan, log10
+from math import floor, isfinite, isnan, log10
 
 from clusterreport._util.text import NO_VALUE, short, told_apart, typeset
 
@@ -23,9 +23,7 @@ def percent(share: float) -> str:
 
 def amount(value: float) -> str:
     """To three significant digits, but with every digit before the point."""
-    if isnan(value):
-        return NO_VALUE
-    decimals = max(0, 2 - floor(log10(abs(value)))) if value else 0
+    decimals = max(0, 2 - floor(log10(abs(value)))) if value and isfinite(value) else 0
     return typeset(value, f",.{decimals}f" if decimals < 7 and abs(value) < 1e15 else ".2e")
 
 

@@ -19,7 +19,7 @@ _LINE, _NARROWEST = 90, 11  # characters
 _MOST_BLOCKS = 4
 _NO = ("False", "0", "No", "no")
 _LONGEST_HEADING = 40
-_BRIEF_ROWS = 8
+_BRIEF_ROWS = 18  # of all these tables together
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,7 @@ def segment_tables(subject: Subject, brief: bool = False) -> SegmentTables | Non
         for code in largest(subject.candidate.sizes)
     }
     titles[subject.candidate.k] = OVERALL
-    has_room = len(titles) <= _BRIEF_ROWS
-    telling, most_blocks = _telling(segments), (1 + has_room) if brief else _MOST_BLOCKS
+    telling, most_blocks = _telling(segments), max(1, _BRIEF_ROWS // len(titles)) if brief else _MOST_BLOCKS
     headings = told_apart(telling, lambda name: short(name, _LONGEST_HEADING))
     while (
         len(blocks := _blocks([name for name in segments.means if name in telling], headings)) > most_blocks
@@ -49,7 +48,7 @@ def segment_tables(subject: Subject, brief: bool = False) -> SegmentTables | Non
         segments.means.shape[1] - len(telling), subject.candidate.k + 1 - len(titles), subject.noun
     )
     shaded = [_shaded(segments, titles, block, omitted if block is blocks[-1] else "") for block in blocks]
-    valued = list(segments.values)[: has_room if brief else None]
+    valued = list(segments.values)[: most_blocks - len(blocks) if brief else None]
     return SegmentTables(shaded, [_values(segments, titles, column) for column in valued])
 
 

@@ -23,7 +23,11 @@ def awkward():
     names = np.array(AWKWARD, object)[codes]
     partitions = {"$a_收$ " + "x" * 200: [-1] * 6 + list(names[6:])}
     return ValidationSession(
-        pd.DataFrame(points, columns=AWKWARD), partitions=partitions, truth=names, **QUICK
+        pd.DataFrame(points, columns=AWKWARD),
+        partitions=partitions,
+        truth=names,
+        value=AWKWARD[::-1],
+        **QUICK,
     )
 
 

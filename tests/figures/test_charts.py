@@ -29,9 +29,9 @@ def texts(document):
     return [element.text for element in ElementTree.fromstring(document).findall(".//{*}text")]
 
 
-def test_only_comparisons_are_missing_from_an_ordinary_run(results):
+def test_only_comparisons_and_values_are_missing_from_an_ordinary_run(results):
     missing = {name for name, chart in CHARTS.items() if not chart.applies(results)}
-    assert missing == {"changes", "migration", "trend"}
+    assert missing == {"changes", "migration", "trend", "value_trend", "segment_value"}
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -97,7 +97,7 @@ def test_a_partial_run_shows_what_is_known_and_starts_nothing_slow():
     pages = {page: words(view) for page in every_page(view)}
     assert "Not shown" not in pages["Silhouette"]
     assert "Not run yet" in pages["Ranking"] and "Not checked" in pages["Against the null"]
-    assert computed(session) == {"candidates", "soft", "profiles"}
+    assert computed(session) == {"candidates", "soft", "profiles", "segments"}
     view.press("run").wait()
     assert view.controls["candidate"].value == session.verdict().best
     assert view.controls["run"] not in visible(view)

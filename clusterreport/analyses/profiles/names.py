@@ -55,6 +55,7 @@ class Standings:
         """Beside one large, low cluster all others are "high". Only those near the top may be called so.
 
         That is the top third by rank, mean and median alike, or else a close second of three.
+        It must also lie at least half as far from the middle as the top one does.
         """
         if not one.numeric:
             return one
@@ -63,7 +64,8 @@ class Standings:
         ahead = max((own > own[cluster]).sum() for own in (places, *averages))
         clearly_ahead = (places > places[cluster] + _AHEAD).sum()
         is_near_top = 3 * ahead < len(places) or (len(places) == 3 and ahead == 1 and not clearly_ahead)
-        return one if is_near_top else replace(one, effect=0.0)
+        is_marked = 2 * places[cluster] >= np.nanmax(places)
+        return one if is_near_top and is_marked else replace(one, effect=0.0)
 
     def _means_and_medians(self, number: int) -> Floats:
         if number not in self._averages:

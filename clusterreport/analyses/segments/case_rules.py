@@ -66,7 +66,8 @@ def case_rules(dataset: Dataset, candidate: Candidate, seed: int) -> CaseRules:
 
     if not dataset.features or sparse.issparse(dataset.values):
         raise NotApplicable("Rules need dense columns, which distances and sparse matrices do not have.")
-    limits.refuse_above(candidate.k, limits.MAX_K, "clusters", "Choose a candidate with fewer.")
+    if why := candidate.why_unscored(limits.MAX_K):
+        raise NotApplicable(f"{candidate.name} has no rules: {why}.")
     rng = generator(seed, "case rules")
     rows = sample_rows(len(candidate.labels), _LEARNT_ROWS, rng, candidate.labels[None], 4 * FEWEST_ROWS)
     labels = candidate.labels[rows]

@@ -66,10 +66,11 @@ def kind_of(is_natural: bool, weakest_jaccard: float) -> str:
 
 
 def _has_no_tiny_part(dataset: Dataset, candidate: Candidate, candidates: Candidates) -> bool:
-    if candidate.k < 2 or candidate.coverage <= MIN_COVERAGE:
+    """The user's `min_cluster_size` takes the place of the least share."""
+    if candidate.k < 2 or candidate.coverage <= MIN_COVERAGE or candidates.tiny(candidate).any():
         return False
     if candidates.min_cluster_size:
-        return not candidates.tiny(candidate).any()
+        return True
     return bool(shares_of(candidate.labels, dataset.relative_weights).min() >= smallest_segment(candidate.k))
 
 

@@ -33,7 +33,9 @@ def value_table(
     """A row per segment and a last one for all rows: each of `STATISTICS`, with NAME_low and NAME_high."""
     known = ~np.isnan(values)
     values, labels = values[known], labels[known]
-    weights = np.ones(len(values)) if weights is None else weights[known]
+    # A power of two, which loses no digit, keeps the squares of any weights in range.
+    unit = 1.0 if weights is None else 2.0 ** np.frexp(weights.max())[1]
+    weights = np.ones(len(values)) if weights is None else weights[known] / unit
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         sums = _sums(values, labels, k, weights)
         reach = stdtrit(sums.rows - 1, 1 - alpha / 2) * np.sqrt(sums.rows / (sums.rows - 1))
@@ -54,6 +56,7 @@ def value_table(
     table = pd.DataFrame()
     for name, estimate in zip(STATISTICS, (sums.total, share, mean), strict=True):
         table[name], table[f"{name}_low"], table[f"{name}_high"] = estimate, *bounds[name]
+    table[["total", "total_low", "total_high"]] *= unit
     return table
 
 
