@@ -94,6 +94,14 @@ def losers_are_unsettled(rng):
     return "unsettled" in doubts["joined"] and "unsettled" not in doubts["true"]
 
 
+def near_ties_are_unsettled(rng):
+    points, truth = groups(rng, [[0, 0], [12, 0], [12, 3.4]], 100)
+    verdict = session_of(
+        points, partitions={"two": truth > 0, "three": truth}, scale="none", n_resamples=20
+    ).verdict()
+    return verdict.win_rate < 1
+
+
 def _is_not_one_mass(points, **settings):
     return session_of(points, **settings).structure().has_structure is not False
 
@@ -139,6 +147,7 @@ RULES = {
     "SMALL_FIRST": (0, merging_finds_touching_groups),
     "WITHIN_REACH": (0, many_touching_groups_are_found),
     "AS_GOOD": (1, cuts_are_no_runners_up),
+    "IN_CONTENTION": (-1, near_ties_are_unsettled),
     "NESTED": (0, crossing_readings_are_no_levels),
     "HIDDEN": (1, gaps_inside_are_marked),
     "LEAST_THINNING": (-np.inf, cuts_make_groups),

@@ -38,9 +38,11 @@ from clusterreport.analyses.stability.columns import ColumnDependence, column_de
 from clusterreport.analyses.stability.resampling import StabilityResult, stability_analysis
 from clusterreport.analyses.uniformity import HomogeneityResult, homogeneity_tests
 from clusterreport.analyses.verdict.finer import with_finer_ks
+from clusterreport.analyses.verdict.on_demand import VerdictOnDemand
+from clusterreport.analyses.verdict.on_show import drawn_for, in_report, in_verdict
 from clusterreport.analyses.verdict.recommendation import Recommendation, recommend
 from clusterreport.analyses.verdict.structure import StructureResult, structure_test
-from clusterreport.analyses.verdict.verdict import Verdict, decide
+from clusterreport.analyses.verdict.verdict import SUPPORT_INDICES, Verdict, decide
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.estimators import resolve_algorithms
 from clusterreport.clustering.search import SearchPlan, plan_search, search
@@ -58,6 +60,7 @@ if TYPE_CHECKING:
 
 Computed = TypeVar("Computed")
 _ROW_PER_CANDIDATE = ("recommendation", "stability", "verdict", "soft", "hard", "ml")
+_IN_RUN = [name for name, analysis in ANALYSES.items() if analysis.in_run]
 _PACKAGES = ("clusterreport", "numpy", "scipy", "pandas", "scikit-learn", "numba")
 
 
@@ -228,6 +231,7 @@ class ValidationSession:
 
     def _start(self, state: State, plan: SearchPlan | None) -> None:
         self._state, self._planned, self._changing = state, plan, RLock()
+        self._answer: Verdict | None = None  # the verdict as the user gets it, where it left candidates out
         self._previous: Run | None = None  # what it was compared with; no file keeps that
         settings = state.settings
         self.runner = Runner(
@@ -247,15 +251,33 @@ class ValidationSession:
         return self._state.results
 
     def run(self) -> Self:
-        """Run every analysis that applies, and return the session."""
-        for name in (name for name, analysis in ANALYSES.items() if analysis.in_run):
+        """Run every analysis that applies, and return the session. See `cover` for its null draws."""
+        # The verdict needs a part of these, and would do that part on its own if it came first.
+        for name in dict.fromkeys(["candidates", "stability", "hard", *_IN_RUN]):
             try:
-                getattr(self, name)()
+                self._hard_on_show() if name == "hard" else getattr(self, name)()
             except NotApplicable as error:
                 self.skip(name, str(error))
+        if self.results().verdict:
+            self.cover(self.results().selected.name)
         compared = self.results().comparison
         if self._previous and compared and compared.current.candidate != self._candidate(None).name:
             self._compare(self._previous)
+        return self
+
+    def cover(self, candidate: str | None = None) -> Self:
+        """Extend the null draws so far to this candidate, or to all, and return the session.
+
+        With the default algorithms and indices, a run draws only for the candidates that a report shows.
+        """
+        hard, verdict, candidates = self.results().hard, self.results().verdict, self.candidates()
+        wanted = set(candidates.names) if candidate is None else {candidates[candidate].name}
+        if hard and candidate:
+            wanted = in_report(candidates, self._leading(), candidate)
+        if hard and wanted & set(hard.left_out):
+            self._update(hard=self._draws(None, None, wanted | drawn_for(candidates, hard.left_out)))
+        if verdict and wanted & set(verdict.left_out):
+            self._update(verdict=self._decided(wanted | drawn_for(candidates, verdict.left_out)))
         return self
 
     def skip(self, analysis: str, reason: str) -> None:
@@ -275,11 +297,12 @@ class ValidationSession:
     def verdict(self) -> Verdict:
         """Whether there are clusters, which candidate is best, and how sure that is."""
 
-        def compute() -> Verdict:
-            parts = self.candidates(), self.structure(), self.recommendation(), self.stability()
-            return decide(*parts, self._support)
-
-        return self._once("verdict", compute)
+        known = self._once(
+            "verdict", lambda: self._decided(in_verdict(self.candidates(), self.recommendation().best))
+        )
+        if known.left_out and self._answer is None:
+            self._answer = VerdictOnDemand(known, lambda: self.cover().results().of("verdict"))
+        return self._answer or known
 
     def structure(self) -> StructureResult:
         """Whether the data has clusters at all, whatever the candidates."""
@@ -310,16 +333,11 @@ class ValidationSession:
 
     def hard(self, indices: Any = None, null: Any = None) -> HardResult:
         """Each index against its null distribution. Other indices or nulls add only what is new."""
-        if indices is None and null is None:
-            return self._once("hard", lambda: self.hard(null=self.settings.null))
-        asked = self._state.own("indices") if indices is None else indices
-        nulls = self.settings.nulls if null is None else null_names(null)
-        tested = tested_table(self.dataset), tested_candidates(self.dataset, self.candidates())
-        given = *tested, lambda: self._plan().procedure
-        result, drawn = hard_analysis(*given, asked, nulls, self.settings, self._state.draws, self.runner)
-        with self._changing:
-            self._state = replace(self._state, draws=self._state.draws | drawn)
-        return result
+        if indices is not None or null is not None:
+            return self._draws(indices, null, None)
+        if (known := self.results().hard) is None or known.left_out:
+            self._update(hard=self._draws(None, None, None))
+        return self.results().of("hard")
 
     def gap(self, algorithm: Any = None) -> GapResult:
         """The Gap statistic from K = 1, with k-means or another algorithm."""
@@ -346,13 +364,7 @@ class ValidationSession:
 
     def stability(self) -> StabilityResult:
         """How well each candidate, cluster and row survives resampling."""
-
-        def compute() -> StabilityResult:
-            return stability_analysis(
-                self.dataset, self.candidates(), self._plan().procedure, self.settings, *self._work
-            )
-
-        return self._once("stability", compute)
+        return self._once("stability", lambda: self._resampled(None))
 
     def column_dependence(self, candidate: str | None = None) -> ColumnDependence:
         """How a candidate changes when each column is left out in turn."""
@@ -426,16 +438,16 @@ class ValidationSession:
         `choose` the new candidate to report on it.
         """
         source = self._candidate(candidate)
-        merged_into = self.boundaries(source.name).merged_into
-        if len(set(merged_into)) == source.k:
+        if not self._has_cuts(source.name):
             return source.name
         if (earlier := self.candidates().merged(source.name)) is not None:
             return earlier.name
         self.verdict()  # first, so that the new candidate has no say in it
-        candidates = merging.with_merged(self.candidates(), source, merged_into)
+        candidates = merging.with_merged(self.candidates(), source, self.boundaries(source.name).merged_into)
         merged, (again, draws) = candidates.offered[-1], self._scored_again(candidates)
         with self._changing:
             self._state = replace(self._state, results=self.results().updated(**again), draws=draws)
+            self._answer = None
             if names := merging.carried_names(merged, self.results().given_names(source.name)):
                 self._decide(names={**self.results().choices.names, merged.name: names})
         return merged.name
@@ -489,6 +501,8 @@ class ValidationSession:
         self._decide(checks=wanted)
         for analysis in checks.needs(wanted):
             getattr(self, analysis)()
+        if wanted:
+            self.cover(self.results().selected.name)
         return checks.judge(self.results())
 
     def compare(self, previous: "ValidationSession | str | Path") -> Comparison:
@@ -516,6 +530,8 @@ class ValidationSession:
         options["title"] = options.get("title") or choices.title or None
         prepared = report.prepare(path, options, protected=self._state.inputs)
         self.run()
+        if prepared.shows_every_candidate:
+            self.cover()
         # A copy finishes the work, in case another thread has chosen another candidate meanwhile.
         moment = self._copy(replace(self._state, results=self.results().updated(choices=choices)))
         moment._previous = previous
@@ -569,9 +585,18 @@ class ValidationSession:
         before = self.results()
         stale = [name for name in _ROW_PER_CANDIDATE if before.of(name) is not None]
         cleared = before.updated(candidates=candidates, **dict.fromkeys(stale))
-        copy = self._copy(replace(self._state, results=cleared, draws={}))
-        again = {name: getattr(copy, name)() for name in stale}
-        again |= {name: keep(before.of(name), again[name]) for name, keep in merging.STANDING.items()}
+        copy, again = self._copy(replace(self._state, results=cleared)), {}
+        for name in stale:
+            if name == "hard":
+                drawn = drawn_for(candidates, before.of(name).left_out)
+                copy._update(hard=copy._draws(None, None, drawn))
+            else:
+                getattr(copy, name)()
+            result = copy.results().of(name)
+            again[name] = (
+                merging.STANDING[name](before.of(name), result) if name in merging.STANDING else result
+            )
+            copy._update(**{name: again[name]})
         return again | {"candidates": candidates}, copy._state.draws
 
     def _update(self, **changes: Any) -> None:
@@ -592,10 +617,56 @@ class ValidationSession:
             self._planned = plan_search(self.dataset, algorithms, self.settings.k, self.settings.aim)
         return self._planned
 
-    def _support(self, indices: tuple[str, ...]) -> HardResult:
-        if self.settings.indices is None and "indices" not in self._state.unsaved:
-            self.hard()  # its draws hold all that is needed here, so they are made only once
-        return self.hard(indices, self.settings.verdict_nulls)
+    def _resampled(self, only: set[str] | None) -> StabilityResult:
+        contenders: tuple[str, ...] = ()
+        if self.settings.aim != "segments":  # those are chosen from all resamples together
+            contenders = (self.recommendation().best, *self.recommendation().rivals)
+        given = self.dataset, self.candidates(), self._plan().procedure, self.settings
+        return stability_analysis(*given, self.runner, contenders, only)
+
+    def _draws(self, indices: Any, null: Any, only: set[str] | None) -> HardResult:
+        asked = self._state.own("indices") if indices is None else indices
+        nulls = self.settings.nulls if null is None else null_names(null)
+        tested = tested_table(self.dataset), tested_candidates(self.dataset, self.candidates())
+        given = *tested, lambda: self._plan().procedure, asked, nulls, self.settings, self._state.draws
+        result, drawn = hard_analysis(*given, self.runner, only if self._draws_later else None)
+        with self._changing:
+            self._state = replace(self._state, draws=self._state.draws | drawn)
+        return result
+
+    @property
+    def _draws_later(self) -> bool:
+        """Only what needs none of the user's choices or code can wait, since a saved file keeps no code."""
+        own = {"algorithms", "indices"}
+        return own.isdisjoint(self._state.unsaved) and all(getattr(self.settings, one) is None for one in own)
+
+    def _leading(self) -> Verdict | Recommendation:
+        """Where there are clusters the two agree, and the recommendation needs no draws."""
+        return self.recommendation() if self.structure().has_structure else self.verdict()
+
+    def _hard_on_show(self) -> None:
+        if not self._draws_later:
+            self._once("hard", self.hard)
+            return
+        selected = self.results().choices.candidate or self._leading().best
+        self._once(
+            "hard", lambda: self._draws(None, None, in_report(self.candidates(), self._leading(), selected))
+        )
+
+    def _decided(self, names: set[str]) -> Verdict:
+        """With the rows of these candidates at least."""
+        structure, support = self.structure(), None
+        is_partial = self._draws_later and structure.has_structure and self.results().stability is None
+        stability = self._resampled(names) if is_partial else self.stability()
+        if structure.has_structure:
+            if self.settings.indices is None and "indices" not in self._state.unsaved:
+                self._draws(None, None, names)  # more indices cost little now, and new fits later
+            support = self._draws(SUPPORT_INDICES, self.settings.verdict_nulls, names)
+        return decide(self.candidates(), structure, self.recommendation(), stability, support, self._has_cuts)
+
+    def _has_cuts(self, candidate: str) -> bool:
+        merged_into = self.boundaries(candidate).merged_into
+        return len(set(merged_into)) < len(merged_into)
 
     def _as_run(self) -> Run:
         self.verdict()

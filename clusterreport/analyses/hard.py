@@ -115,7 +115,7 @@ class IndexDraws:
     failures: dict[str, str]
 
     def joined(self, more: "IndexDraws") -> "IndexDraws":
-        return replace(self, draws=self.draws | more.draws, failures=self.failures | more.failures)
+        return replace(more, draws=self.draws | more.draws, failures=self.failures | more.failures)
 
 
 DrawCache = dict[tuple[str, str], IndexDraws]  # by null and index
@@ -148,8 +148,14 @@ def hard_analysis(
     wanted = [one for one in candidates if only is None or one.name in only]
     skipped, tests = {}, {}
     for null in nulls:
-        lacking = {index: _undrawn(known.get((null, index.name)), wanted) for index in indices}
-        missing = tuple(index for index in indices if lacking[index] or (null, index.name) not in known)
+        earlier = {index: known.get((null, index.name)) for index in indices}
+        lacking = {index: _undrawn(one, wanted) for index, one in earlier.items()}
+        # A merge adds a candidate, whose own value is needed even if it has no draws.
+        missing = tuple(
+            index
+            for index, one in earlier.items()
+            if lacking[index] or not one or len(one.observed) < len(candidates)
+        )
         if not missing:
             continue
         try:
@@ -277,7 +283,7 @@ class _Test:
                 for one in candidates
             ]
             steps = list(fits.values())
-        if dataset.partitions:
+        if any(not one.algorithm for one in candidates):
             notes.append(Remark("stand_in", (stand_in,)))
         return cls(dataset, sample, scorer, jobs | in_place, space, partitions, steps, tuple(notes), seed)
 

@@ -26,6 +26,8 @@ RIGHT = 0.8
 WITHIN_REACH = 0.35
 # Of the best merit. A little more than the recommendation loses to the best candidate on generated tables.
 AS_GOOD = 0.05
+# Of the best merit: a rival this close can win a resample. It is twice the spread of a merit over resamples.
+IN_CONTENTION = 0.2
 # The share of rows that a coarser level keeps with the rest of their finer cluster. It allows for edges.
 NESTED = 0.9
 # The share of a partition's pairs of rows that a gap must part to lie inside it. Outliers part fewer.

@@ -68,7 +68,7 @@ def support(subject: Subject) -> Iterator[Finding]:
     these = (
         f"The labels {quoted(subject.candidate.name)}" if subject.is_supplied else f"These {subject.parts}"
     )
-    if "dense_boundary" in subject.doubts:
+    if subject.is_overcut:
         statement = f"{these} fit the data better than chance{given}."
         yield Finding("support", "note", statement, "That does not make every boundary real.", number=p_value)
         return

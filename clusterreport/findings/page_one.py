@@ -127,7 +127,7 @@ def _lead(subject: Subject, by_code: dict[str, Finding]) -> tuple[str, str]:
     probably = "" if subject.sureness == "high" else " probably"
     if not subject.is_supported:
         headline = f"The data has clusters, but {these} are not shown to capture them."
-    elif "dense_boundary" in subject.doubts:
+    elif subject.is_overcut:
         groups = "the groups in these labels" if subject.is_supplied else these
         headline = f"The data has clusters, but {groups} are not all distinct."
     elif "outweighed" in subject.doubts:

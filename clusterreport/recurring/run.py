@@ -97,6 +97,8 @@ def carry_out(plan: Plan, table: Any, source: str | None) -> Outcome:
         )
         session.trend((pair for pair in runs if pair[1] is not None), plan.date.isoformat())
     checks = session.check(**plan.checks)
+    if any(report.shows_every_candidate for report in reports.values()):
+        session.cover()
     _write(session, plan.targets, reports)
     notes = [f"Left out of the trend: {why}" for file, why in unread.items() if file != plan.previous]
     if plan.history is not None and plan.previous is None:

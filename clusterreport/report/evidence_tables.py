@@ -28,7 +28,7 @@ def standings(subject: Subject) -> pd.DataFrame:
         if subject.ineligible:
             table["Eligible"] = results.verdict.table["eligible"]
         if results.verdict.has_structure:
-            table["Beats the null"] = results.verdict.table["supported"]
+            table["Beats the null"] = results.verdict.table["supported"].drop(list(results.verdict.left_out))
     if results.soft:
         table[["Silhouette", "Band"]] = results.soft.overview[["silhouette", "band"]]
         table["Votes"] = results.soft.votes()["votes"]
@@ -110,8 +110,11 @@ def largest_differences(subject: Subject) -> Table | None:
         return None
     table = _with_titles(hard.selection[["index", "null", "candidate", "difference", "p_value"]], subject)
     table = table.assign(candidate=table["candidate"].map(subject.candidates.original).map(subject.marked))
+    among = (
+        f"the {len(hard.observed) - len(hard.left_out)} candidates drawn for" if hard.left_out else "those"
+    )
     return as_table(
-        titled(table), "Cardoso and de Carvalho's choice: the largest difference among those that pass"
+        titled(table), f"Cardoso and de Carvalho's choice: the largest difference among {among} that pass"
     )
 
 

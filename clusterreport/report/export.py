@@ -42,6 +42,10 @@ class Export:
     logo: str | None
     template: Template | None  # the user's
 
+    @property
+    def shows_every_candidate(self) -> bool:
+        return self.options.appendix or self.path.suffix.lower() in (".json", ".xlsx")
+
     def write(self, results: Results, last_check: Callable[[], None] = lambda: None) -> Path:
         """An earlier file at the path stays whole unless this succeeds, and `last_check` raises nothing."""
         if results.verdict is None or results.candidates is None:

@@ -1,6 +1,7 @@
 """The widget: a header, and tabs that follow its candidate."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,7 +11,7 @@ from IPython.display import display
 
 from clusterreport import report
 from clusterreport._util.text import short
-from clusterreport.errors import InputError, unknown
+from clusterreport.errors import InputError, NotApplicable, unknown
 from clusterreport.findings import findings
 from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import count
@@ -194,7 +195,7 @@ class Header:
         self._chosen: str | None = None
         self._candidate = shared.watch("candidate", dropdown("Candidate"), self._view)
         self._run = shared.button(
-            "run", "Run", lambda: shared.in_background("Starting", shared.session.run), button_style="primary"
+            "run", "Run", lambda: shared.in_background("Starting", self._run_all), button_style="primary"
         )
         self._choose = shared.button("choose", "Use for the report", self._use)
         self._merging = MergeButtons(shared, self._show)
@@ -227,6 +228,16 @@ class Header:
             self._chosen, self._viewed = results.choices.candidate, None
         usual = results.name_of(None) or results.candidates.names[0]
         return self._shared.subject(self._viewed or usual)
+
+    def _run_all(self) -> None:
+        """The verdict shows as soon as it is known, and the rest fills in."""
+        session = self._shared.session
+        with suppress(NotApplicable):  # the run says why
+            session.verdict()
+        self._shared.show_progress()
+        session.run()
+        self._shared.show_progress()
+        session.cover()
 
     def _view(self, name: str) -> None:
         self._viewed = name

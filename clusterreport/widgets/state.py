@@ -72,6 +72,8 @@ class WidgetState:
             self.session.segments(candidate)
         if self.session.results().verdict is not None:
             with suppress(NotApplicable):
+                if not self.worker.busy:
+                    self.session.cover(candidate)
                 self.session.boundaries(candidate)  # the summary and the cards name the doubtful ones
                 self.session.resolutions(candidate)
         subject = Subject.of(self.session.results(), candidate)
@@ -124,6 +126,10 @@ class WidgetState:
 
     def _notices(self) -> list["Notice"]:
         return [view.notice for view in self._views.members]
+
+    def show_progress(self) -> None:
+        """From work in the background: bring every view up to date with its results so far."""
+        self._views.catch_up()
 
     def _after_work(self) -> None:
         self.redraw()  # a tab may hold the outcome itself, where the session's results are as before

@@ -1,5 +1,6 @@
 """Stability: cluster resamples of the rows again, and see what comes back."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,21 +12,17 @@ from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import Runner, generator
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.nulls.monte_carlo import finite_mean
-from clusterreport.analyses.nulls.sample import NullSample
+from clusterreport.analyses.stability.contest import Contest, is_winner
 from clusterreport.analyses.stability.prediction_strength import prediction_strength
-from clusterreport.analyses.verdict.judge import Judge
 from clusterreport.clustering.candidates import Candidate, Candidates, cluster_sample
-from clusterreport.clustering.constants import RIGHT
-from clusterreport.clustering.evidence.panel import as_members
 from clusterreport.clustering.procedure import Procedure, refits
 from clusterreport.clustering.registry import default_names
-from clusterreport.clustering.sizes import min_cluster_size, placed_share
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.weights import ENOUGH_TO_FIT, weighted_rows
 from clusterreport.errors import unknown
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.geometry.space import Space
-from clusterreport.indices.agreement import adjusted_rand, overlap
+from clusterreport.indices.agreement import overlap
 from clusterreport.settings import Settings
 
 # Hennig (2007, 2008): the mean Jaccard similarity from which each word applies.
@@ -82,14 +79,9 @@ class StabilityResult(Result):
 @dataclass(frozen=True, eq=False)
 class _Setting:
     space: Space
-    smooth: Space
     procedure: Procedure
-    candidates: list[Candidate]  # of these rows
-    aim: str
-    n_rows: int  # of the whole table
+    contest: Contest
     seed: int
-    fewest: int | None  # the user's min_cluster_size
-    methods: dict[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,35 +108,30 @@ def stability_analysis(
     procedure: Procedure,
     settings: Settings,
     runner: Runner,
-    seed: int,
+    contenders: tuple[str, ...],
+    only: Collection[str] | None = None,
 ) -> StabilityResult:
+    """`contenders` compete on each resample. With `only`, what the verdict needs of those and of these."""
+    seed = settings.random_state
     rng = generator(seed, "stability")
     is_segments = settings.aim == "segments"
     rows = _resampled_rows(dataset, candidates, limits.FIT_ROWS if is_segments else limits.TEST_ROWS, rng)
-    procedure, jobs = refits(procedure, candidates, default_names(dataset.space))
-    sample, space = NullSample.of(dataset, rows), dataset.space.take(rows)
-    taken = [candidate.take(rows) for candidate in candidates]
+    wanted = [one for one in candidates if only is None or one.name in (*only, *contenders)]
+    procedure, jobs = refits(procedure, wanted, default_names(dataset.space))
+    space, taken = dataset.space.take(rows), [candidate.take(rows) for candidate in wanted]
     setting = _Setting(
-        space,
-        sample.smooth(sample.values, rng),
-        procedure,
-        taken,
-        settings.aim,
-        len(dataset.space),
-        seed,
-        candidates.min_cluster_size,
-        candidates.methods,
+        space, procedure, Contest.of(dataset, rows, candidates, contenders, settings.aim, seed), seed
     )
     count = settings.n_resamples * (_FOR_SEGMENTS if is_segments else 1)
     resamples = runner.spread(_resample, setting, range(count), "Resampling")
-    strengths = prediction_strength(space, procedure, runner, seed)
+    strengths = prediction_strength(space, procedure, runner, seed) if only is None else {}
     shown = sample_rows(len(rows), _CONSENSUS_ROWS, rng)
 
     records: dict[str, dict[str, Any]] = {}
     clusters, row_stability, labels, failures = [], {}, {}, {}
-    for candidate, part in zip(candidates, taken, strict=True):
+    for candidate, part in zip(wanted, taken, strict=True):
         name = candidate.name
-        wins = np.nan if is_segments else np.mean([_wins(part, resample) for resample in resamples])
+        wins = np.mean([is_winner(part, one.rows, one.winner) for one in resamples]) if contenders else np.nan
         records[name] = {"wins": wins, "resamples": 0}
         replays = {job: _refits_of(candidate.labels[rows], candidate.k, job, resamples) for job in jobs[name]}
         if not replays or candidate.k < 2:
@@ -159,7 +146,7 @@ def stability_analysis(
             "stability": float(finite_mean(replay.agreement)),
             "jaccard": float(finite_mean(jaccards)),
             "weakest_jaccard": jaccards.min(),
-            "prediction_strength": strengths[job],
+            "prediction_strength": strengths.get(job, np.nan),
             "refitted_by": procedure.jobs[job][0].name,
             "resamples": len(resamples) - len(reasons),
         }
@@ -194,35 +181,9 @@ def _resampled_rows(
 def _resample(setting: _Setting, number: int) -> _Resample:
     n, rng = len(setting.space), generator(setting.seed, "resample", number)
     rows = sample_rows(n, max(3, round(_DRAWN_SHARE * n)), rng)
-    space, seed = setting.space.take(rows), int(rng.integers(2**62))
-    outcome = setting.procedure.apply(space, seed)
-    rivals = {
-        one.name: outcome.candidates[one.name] if one.algorithm else one.take(rows)
-        for one in setting.candidates
-        if one.name not in outcome.failures
-    }
-    winner = None
-    if rivals and setting.aim != "segments":  # segments are chosen from all resamples together
-        own = list(rivals.values())
-        fewest = [
-            (setting.fewest or min_cluster_size(setting.n_rows, one.k)) * len(rows) / setting.n_rows
-            for one in own
-        ]
-        placed = [
-            placed_share(one.sizes, one.sizes < round(least), len(rows))
-            for one, least in zip(own, fewest, strict=True)
-        ]
-        judge = Judge(space, setting.smooth.take(rows), seed, as_members(own, setting.methods))
-        winner = rivals[judge.ranked(own, setting.aim, placed).index[0]]
-    return _Resample(rows, outcome.candidates, outcome.failures, winner)
-
-
-def _wins(candidate: Candidate, resample: _Resample) -> bool:
-    winner = resample.winner
-    # Among many clusters, one more or less is still the same answer.
-    if winner is None or abs(winner.k - candidate.k) > candidate.k // 8:
-        return False
-    return adjusted_rand(candidate.labels[resample.rows], winner.labels) >= RIGHT
+    space = setting.space.take(rows)
+    outcome = setting.procedure.apply(space, int(rng.integers(2**62)))
+    return _Resample(rows, outcome.candidates, outcome.failures, setting.contest.winner(rows, space, outcome))
 
 
 def _refits_of(labels: Integers, k: int, job: str, resamples: list[_Resample]) -> _Refits:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clusterreport import limits
-from clusterreport._util.numeric import Integers
+from clusterreport._util.numeric import Integers, cached
 from clusterreport._util.tasks import generator
 from clusterreport.analyses.nulls.sample import NullSample
 from clusterreport.clustering.candidates import Candidate
@@ -25,6 +25,19 @@ class Judge:
     def __init__(self, space: Space, smooth: Space, seed: int, known: Iterable[Candidate] = ()) -> None:
         """`smooth` has the rows of `space` without ties. `known` are fits that the panel need not repeat."""
         self.panel, self.landscape = Panel(space, seed, known), Landscape(smooth)
+        self._seed = seed
+        self._marks: set[str] | None = None
+
+    @cached
+    def _pacesetters(self) -> set[str]:
+        return self.landscape.pacesetters(self.panel.members)
+
+    def on(self, rows: Integers, space: Space) -> "Judge":
+        """For a resample, whose rows are in `space`. The panel serves without a new fit."""
+        known = [member.take(rows) for member in self.panel.members]
+        judge = Judge(space, self.landscape.space.take(rows), self._seed, known)
+        judge._marks = self._pacesetters
+        return judge
 
     @classmethod
     def of(cls, dataset: Dataset, rows: Integers, seed: int, known: Iterable[Candidate] = ()) -> "Judge":
@@ -44,7 +57,9 @@ class Judge:
         self.panel.add_stretch(
             sorted({one.k for one in judged if one.algorithm and one.k > STRETCHES[0][-1]})
         )
-        signals = self.landscape.signals(judged, self.panel.members).set_axis([one.name for one in judged])
+        signals = self.landscape.signals(judged, self.panel.members, self._marks).set_axis(
+            [one.name for one in judged]
+        )
         table[["merit", "chance"]] = pd.DataFrame(
             np.column_stack(fitted_weights().weigh(signals)), signals.index
         )

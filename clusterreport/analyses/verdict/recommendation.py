@@ -10,7 +10,7 @@ from clusterreport._util.tasks import generator
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.verdict.judge import Judge, judged_rows
 from clusterreport.clustering.candidates import Candidate, Candidates
-from clusterreport.clustering.constants import AS_GOOD, NESTED, REAL_DEPTH, RIGHT
+from clusterreport.clustering.constants import AS_GOOD, IN_CONTENTION, NESTED, REAL_DEPTH, RIGHT
 from clusterreport.clustering.crosstab import cross_table
 from clusterreport.clustering.evidence.panel import as_members
 from clusterreport.data.dataset import Dataset
@@ -33,6 +33,7 @@ class Recommendation(Result):
     runners_up: tuple[str, ...]
     reason: Remark
     levels: tuple[str, ...] = ()  # coarse to fine
+    rivals: tuple[str, ...] = ()  # close enough to win a resample
 
     @property
     def rule(self) -> str:
@@ -69,12 +70,14 @@ def recommend(
         reason = Remark("only" if ranked.at[best, "eligible"] else "none")
     else:
         reason = _reason(parts, best, ranked) if aim == "auto" else Remark(aim)
+    shortfall = ranked.at[best, "standing"] - others["standing"]
     return Recommendation(
         ranked.loc[candidates.names, columns].rename_axis("candidate"),
         best,
-        _runners_up(parts, best, others[others["standing"] >= ranked.at[best, "standing"] - AS_GOOD]),
+        _runners_up(parts, best, others[shortfall <= AS_GOOD]),
         reason,
         _levels(parts, best, ranked.loc[[best, *others.index]]) if useful is None else (best,),
+        _runners_up(parts, best, others[shortfall <= IN_CONTENTION]),
     )
 
 

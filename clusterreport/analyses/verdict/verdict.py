@@ -70,6 +70,7 @@ class Verdict(Result):
     table: pd.DataFrame
     levels: tuple[str, ...] = ()
     kind: str | None = None
+    left_out: tuple[str, ...] = ()  # not drawn for, so their rows say nothing. The session's verdict has none
 
     @property
     def rule(self) -> str:
@@ -91,9 +92,7 @@ class Verdict(Result):
 
     @property
     def _shown(self) -> pd.DataFrame:
-        columns = (
-            ["usefulness", "smallest_share", "kind"] if self.kind else ["merit", "separation", "supported"]
-        )
+        columns = ["usefulness", "smallest_share", "kind"] if self.kind else ["merit", "separation"]
         return self.table.loc[[self.best, *self.runners_up], ["k", *columns]]
 
 
@@ -102,10 +101,13 @@ def decide(
     structure: StructureResult,
     recommendation: Recommendation,
     stability: StabilityResult,
-    draw: Callable[[tuple[str, ...]], HardResult],
+    support: HardResult | None,
+    has_cuts: Callable[[str], bool],
 ) -> Verdict:
-    """`draw` sets some indices against the nulls, which is worth its cost only where there are clusters."""
-    support = draw(SUPPORT_INDICES) if structure.has_structure else None
+    """`support` sets SUPPORT_INDICES against the nulls, where there are clusters.
+
+    `has_cuts` says whether the test of a candidate's boundaries finds one that is not real.
+    """
     table = recommendation.table.copy()
     best, runners_up, reason = recommendation.best, recommendation.runners_up, recommendation.reason
     k, win_rate = max(1, candidates[best].k), float(stability.table.at[best, "wins"])
@@ -119,14 +121,19 @@ def decide(
     table["support_p_value"] = pd.Series(p_values, dtype=float)
     table["supported"] = table["support_p_value"] <= structure.alpha
     table["recommended"], table["runner_up"] = table.index == best, table.index.isin(runners_up)
-    doubts = {one.name: tuple(doubts_of(one, candidates, table, stability)) for one in candidates}
+    resampled = stability.table.reindex(table.index)
+    doubts = {one.name: tuple(doubts_of(one, candidates, table, resampled)) for one in candidates}
+    for name in table.index[table["supported"]]:
+        doubts[name] += _boundary_doubts(
+            table.at[name, "separation"], doubts[name], has_cuts, candidates.original(name)
+        )
     table["sureness"] = [sureness_of(table.at[name, "supported"], doubts[name]) for name in table.index]
     # A partition can beat the null and still cut a real cluster in two.
     is_cut = np.array(["dense_boundary" in own for own in doubts.values()])
     table["noun"] = np.where(table["supported"] & ~is_cut, "cluster", "group")
     if is_segments:
         is_natural = table["separated"] & (table["sureness"] != "low")
-        jaccards = stability.table.loc[table.index, "weakest_jaccard"]
+        jaccards = resampled["weakest_jaccard"]
         table["kind"], table["noun"] = list(map(kind_of, is_natural, jaccards)), "segment"
     return Verdict(
         has_structure=structure.has_structure,
@@ -143,6 +150,7 @@ def decide(
         doubts=doubts,
         table=table,
         levels=() if structure.has_structure is False else recommendation.levels or (best,),
+        left_out=support.left_out if support else (),
         kind=table.at[best, "kind"] if is_segments else None,
     )
 
@@ -173,10 +181,10 @@ def _support(hard: HardResult, candidates: Candidates, name: str) -> float:
 
 
 def doubts_of(
-    candidate: Candidate, candidates: Candidates, table: pd.DataFrame, stability: StabilityResult
+    candidate: Candidate, candidates: Candidates, table: pd.DataFrame, stability: pd.DataFrame
 ) -> Iterator[str]:
-    """`table` is the verdict's."""
-    own, resampled = table.loc[candidate.name], stability.table.loc[candidate.name]
+    """`table` is the verdict's, and `stability` that of the resampling."""
+    own, resampled = table.loc[candidate.name], stability.loc[candidate.name]
     alike, best = (
         table.loc[[candidate.name, *candidates.agreeing(candidate.name)]],
         table["recommended"].idxmax(),
@@ -199,12 +207,20 @@ def doubts_of(
         and (candidate.asked_k == ks[0] > 2 or candidate.asked_k == (candidates.searched_to or ks[-1]))
     ):
         yield "range_edge"
-    if own["supported"] and own["separation"] < LEAST_THINNING:
-        yield "dense_boundary"
     if own["gap_inside"]:
         yield "gap_inside"
     if own["chance"] < LIKELY:
         yield "unlikely" if own["chance"] < UNLIKELY else "mixed_evidence"
+
+
+def _boundary_doubts(
+    separation: float, doubts: tuple[str, ...], has_cuts: Callable[[str], bool], name: str
+) -> tuple[str, ...]:
+    """Where sureness is low anyway, the estimate that all candidates have stands in for the full test."""
+    is_low = any(doubt in _DECISIVE for doubt in doubts)
+    if not (separation < 1 if is_low else has_cuts(name)):
+        return ()
+    return ("dense_boundary",) if separation < LEAST_THINNING else ("unreal_boundary",)
 
 
 def sureness_of(is_supported: bool, doubts: tuple[str, ...]) -> str:

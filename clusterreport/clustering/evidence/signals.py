@@ -1,6 +1,6 @@
 """The signals that a partition gives off. They rest on its labels alone, not on who made them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +27,7 @@ from clusterreport.geometry.space import Space
 _LINKS = 10
 _COMPONENTS = 10  # in which a partition is fitted by normal clusters
 _COMPACT = ("kmeans", "kmedoids", "gmm", "latent_class", "ward", "average")
+_COMPARED = ("fit: BIC", "fit: round BIC", "fit: Calinski-Harabasz", "fit: Silhouette", "graph: modularity")
 _BARS = (REAL_DEPTH, 2 * REAL_DEPTH)
 
 
@@ -51,13 +52,19 @@ class Landscape:
         self.islands = [by_gap.cut(1 + int((self.gaps > bar).sum())) for bar in (GAP, 2 * GAP)]
         self._measured: dict[bytes, _Measured] = {}
 
-    def signals(self, candidates: Sequence[Candidate], panel: Sequence[Candidate]) -> pd.DataFrame:
-        """A row per candidate. A column's name starts with its kind of evidence."""
+    def signals(
+        self, candidates: Sequence[Candidate], panel: Sequence[Candidate], marks: Container[str] | None = None
+    ) -> pd.DataFrame:
+        """A row per candidate. A column's name starts with its kind of evidence.
+
+        `marks` names the panel's `pacesetters`, where they are known. Only those are then measured.
+        """
         panel = [member for member in panel if member.k > 1] or candidates
-        own, members = [self._measure(one) for one in candidates], [self._measure(one) for one in panel]
+        own = [self._measure(one) for one in candidates]
+        members = [self._measure(one) for one in panel if marks is None or one.name in marks] or own
         table, labels = pd.DataFrame([one.signals for one in own]), [one.labels for one in own]
         together = _own_pairs(labels)[:, None]
-        more = _agreement(labels, [one.labels for one in members], panel)
+        more = _agreement(labels, [without_noise(self.space.points, one.labels) for one in panel], panel)
         more["context: categories"] = np.full(
             len(own), any(one.algorithm == "latent_class" for one in panel), float
         )
@@ -66,16 +73,19 @@ class Landscape:
             parted = 1 - pairs_together(labels, [*cores.values(), self.islands[place]]) / together
             more[f"hidden: pairs across a {title} valley"] = np.sqrt(parted[:, :-1].max(axis=1).clip(0))
             more[f"hidden: pairs across a {title} gap"] = np.sqrt(parted[:, -1].clip(0))
-        for name in (
-            "fit: BIC",
-            "fit: round BIC",
-            "fit: Calinski-Harabasz",
-            "fit: Silhouette",
-            "graph: modularity",
-        ):
+        for name in _COMPARED:
             best = max(one.signals[name] for one in members)
             more[f"{name}, short of the best"] = np.log(0.01 + (best - table[name].to_numpy()).clip(0))
         return pd.concat([table, pd.DataFrame(more)], axis=1)
+
+    def pacesetters(self, panel: Sequence[Candidate]) -> set[str]:
+        """The members that lead in a signal that others are compared on, or in their real boundaries."""
+        members = [one for one in panel if one.k > 1]
+        records = [
+            [*(own.signals[name] for name in _COMPARED), *(len(np.unique(cores)) for cores in own.cores)]
+            for own in map(self._measure, members)
+        ]
+        return {members[place].name for place in np.argmax(records, axis=0)} if members else set()
 
     def weakest_depth(self, candidate: Candidate) -> float:
         """Of its boundaries, with a second look at each that could still be the weakest."""

@@ -24,6 +24,7 @@ _INNER = (
     "obstacle",
     "doubts",
     "table",
+    "left_out",
 )  # of the verdict: the file has its words and tables instead
 
 
