@@ -26,7 +26,7 @@ RIGHT = 0.8
 WITHIN_REACH = 0.35
 # Of the best merit. A little more than the recommendation loses to the best candidate on generated tables.
 AS_GOOD = 0.05
-# Of the best merit: a rival this close can win a resample. It is twice the spread of a merit over resamples.
+# Of the best merit. On generated tables, a rival that is further behind wins about one resample in thirty.
 IN_CONTENTION = 0.2
 # The share of rows that a coarser level keeps with the rest of their finer cluster. It allows for edges.
 NESTED = 0.9

@@ -15,11 +15,12 @@ from clusterreport.clustering.algorithms.kmeans import kmeans
 from clusterreport.clustering.algorithms.latent_class import answers, latent_classes
 from clusterreport.clustering.algorithms.leiden import leiden, merged_to, neighbour_graph
 from clusterreport.clustering.algorithms.medoids import medoids
+from clusterreport.clustering.algorithms.segment_centres import segment_centres
 from clusterreport.clustering.algorithms.spanning import Density, genie, spanning_tree
 from clusterreport.clustering.algorithms.spectral import batch_for, spectral_coordinates
 from clusterreport.clustering.boundaries import Nearness
 from clusterreport.clustering.sizes import min_cluster_size
-from clusterreport.geometry.distances import nearest_centre
+from clusterreport.geometry.distances import nearest_centre, nearest_rows
 from clusterreport.geometry.embedding import WIDE_COLUMNS
 from clusterreport.geometry.space import Space, unit_rows
 from clusterreport.limits import FIT_ROWS
@@ -79,6 +80,21 @@ def _kmeans_labels(work: Workspace) -> dict[int, Integers]:
 def _kmeans(work: Workspace, k: int) -> Fit:
     labels = work.once(_kmeans_labels)[k]
     return Fit(labels, allocate=partial(nearest_centre, work.space.coordinates, labels))
+
+
+def _segment_centres(work: Workspace) -> dict[int, Floats]:
+    return segment_centres(work.space.coordinates, work.ks, work.rng("cmeans"))
+
+
+def _nearest(centres: Floats, coordinates: Floats) -> Integers:
+    return nearest_rows(centres, coordinates)[0]
+
+
+def _cmeans(work: Workspace, k: int) -> Fit:
+    centres = work.once(_segment_centres)[k]
+    return Fit(
+        _nearest(centres, work.space.coordinates), {"centres": centres}, allocate=partial(_nearest, centres)
+    )
 
 
 def _standardised(work: Workspace) -> mixture.Standardised:
@@ -195,6 +211,7 @@ BUILT_IN = {
     algorithm.name: algorithm
     for algorithm in (
         _entry("kmeans", "k-means", _kmeans, goes_fine=True, **_CENTROIDS),
+        _entry("cmeans", "fuzzy c-means", _cmeans, shares="centroids"),
         _entry(
             "gmm",
             "Gaussian mixtures (covariance type by BIC)",
@@ -230,6 +247,8 @@ BUILT_IN = {
         _entry("hdbscan", "HDBSCAN", _hdbscan, takes_k=False, is_external=True),
     )
 }
+# Tried for segments. Both are compact, and copies of a row weigh in them exactly as a weight would.
+BY_CENTRES = (BUILT_IN["cmeans"], BUILT_IN["kmeans"])
 
 
 def default_names(space: Space) -> tuple[str, ...]:

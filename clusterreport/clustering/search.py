@@ -11,8 +11,7 @@ from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import Runner, generator
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.procedure import Job, Procedure, as_candidate
-from clusterreport.clustering.registry import BUILT_IN, Algorithm, Fit, Workspace, default_names
-from clusterreport.clustering.segment_algorithms import BY_CENTRES
+from clusterreport.clustering.registry import BUILT_IN, BY_CENTRES, Algorithm, Fit, Workspace, default_names
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.weights import repeated_rows, representative_rows
 from clusterreport.errors import InputError

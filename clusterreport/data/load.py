@@ -255,7 +255,8 @@ def _complete_rows(values: Matrix, features: list[Feature], settings: Settings, 
     if policy == "auto" and missing.are_scattered(values, incomplete):
         absent = ~np.isfinite(values)
         incomplete = ~donors.answered_half(absent)
-        donors.fill_from_donors(values, features, generator(settings.random_state, "donors"))
+        # Not the session's seed: the data, and so its own statistics, are the same under every seed.
+        donors.fill_from_donors(values, features, generator(0, "donors"))
     elif policy == "impute":
         absent = ~np.isfinite(values) if found and not sparse.issparse(values) else None
         features = missing.with_fills(features, values)

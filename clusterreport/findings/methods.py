@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from clusterreport._util.text import short
 from clusterreport.clustering.registry import BUILT_IN
-from clusterreport.clustering.segment_algorithms import CMEANS
 from clusterreport.findings.coverage import transform_name
 from clusterreport.findings.wording import count, listed
 from clusterreport.state import Results
@@ -58,8 +57,6 @@ def _data(results: Results) -> Iterator[str]:
         is_run = len(ks) > 2 and ks[-1] - ks[0] == len(ks) - 1
         span = f"{ks[0]} to {ks[-1]}" if is_run else listed(map(str, ks), len(ks))
         titles = {name: BUILT_IN[method].title for name, method in candidates.methods.items()}
-        if results.settings.get("aim") == "segments" and not results.settings["algorithms"]:
-            titles[CMEANS.name] = CMEANS.title
         names = listed((titles.get(name, short(name)) for name in algorithms), _ALL)
         yield f"Candidate partitions came from {names}{f', for k = {span}' if ks else ''}."
     if candidates.searched_to:
@@ -80,7 +77,7 @@ def _test(results: Results) -> Iterator[str]:
         draws = max(map(len, structure.draws.values()))
         yield (
             "The presence of clusters was tested by Monte Carlo. The statistic was the deepest valley "
-            f"between dense groups, and it was sought in the same way in {count(draws, 'draw')} of "
+            f"between dense groups, and it was sought in the same way in up to {count(draws, 'draw')} of "
             f"{structure.n_rows:,} rows from each cluster-free null model ({', '.join(structure.draws)}). "
             f"The largest p-value over the models, {structure.p_value:.3g}, was compared with "
             f"α = {structure.alpha:g}. {structure.withheld or ''}".rstrip()

@@ -24,9 +24,9 @@ from clusterreport._util.outputs import check_output, expanded, replacing
 from clusterreport.errors import InputError, Status, unknown
 from clusterreport.recipes.recipe import Recipe, has_placeholder
 from clusterreport.recurring.plan import Plan, check_distinct, make_folder
-from clusterreport.report.environment import MARK, check_ours, write_page
+from clusterreport.report.environment import MARK, TEMPLATES, check_ours, write_page
 
-_OURS = Path(__file__).parents[1] / "templates" / "recurring" / "run.ipynb"
+_OURS = TEMPLATES / "recurring" / "run.ipynb"
 _LONGEST_SOCKET_FOLDER = 70  # bytes: the whole path of a socket may have about 100
 _KINDS = (".ipynb", ".html")
 _STATUS_OF = {"ChecksUnmet": Status.CHECK_FAILED, "InputError": Status.BAD_INPUT}

@@ -23,8 +23,9 @@ def zone_of(moment: Any) -> str | float | None:
     return getattr(zone, "key", None) or getattr(zone, "zone", None) or moment.utcoffset().total_seconds()
 
 
-def zone_from(zone: str | float) -> dt.tzinfo:
-    return ZoneInfo(zone) if isinstance(zone, str) else dt.timezone(dt.timedelta(seconds=zone))
+def zone_from(zone: str | float) -> dt.tzinfo | str:
+    """A name stays a name once it is checked, since pandas 2 and 3 give it different classes."""
+    return ZoneInfo(zone).key if isinstance(zone, str) else dt.timezone(dt.timedelta(seconds=zone))
 
 
 def _timestamp(moment: np.datetime64, zone: str | float | None) -> pd.Timestamp:

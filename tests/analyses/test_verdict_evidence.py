@@ -134,3 +134,10 @@ def test_few_rows_in_many_columns_cannot_tell():
 def test_a_layout_gets_no_verdict():
     layout = pd.DataFrame(groups(rng(), [[0, 0], [9, 0]], 50)[0], columns=["UMAP_1", "UMAP_2"])
     assert "t-SNE or UMAP" in session_of(layout).structure().withheld
+
+
+def test_gaps_are_filled_alike_under_any_seed_and_row_order():
+    answers = np.where(rng().random((300, 8)) < 0.1, np.nan, rng(1).standard_normal((300, 8)))
+    order, first = rng(2).permutation(300), session_of(answers).dataset
+    assert first.notes.from_donors
+    assert np.array_equal(session_of(answers[order], random_state=5).dataset.values, first.values[order])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterreport._util.numeric import Floats, Integers, kernel
+from clusterreport._util.numeric import Flags, Floats, Integers, kernel
 from clusterreport._util.tasks import fix_seeds
 from clusterreport.errors import InputError, unknown
 from clusterreport.geometry.space import Space
@@ -176,35 +176,64 @@ def _duel(
 def _solve(similarity: Floats, rows: Integers, n_first: int, cost: float) -> tuple[Floats, float]:
     """Signed dual weights and the bias. The first `n_first` rows are positive; the diagonal is all 1."""
     size = len(rows)
-    weights, slope, floor, gain = np.empty(size), np.empty(size), np.empty(size), np.empty(size)
+    weights, floor = np.zeros(size), np.zeros(size)
+    # Per row: the slope of the objective, and what rules the row out of rising or of falling.
+    slope, cannot_rise, cannot_fall = (
+        np.zeros(size, np.float32),
+        np.zeros(size, np.float32),
+        np.zeros(size, np.float32),
+    )
     for row in range(size):
-        weights[row] = 0.0
         slope[row], floor[row] = (1.0, 0.0) if row < n_first else (-1.0, -cost)
-    to_up = np.empty(size)
-    highest, lowest, up = 1.0, -1.0, 0
+        cannot_rise[row], cannot_fall[row] = (0.0, np.inf) if row < n_first else (np.inf, 0.0)
+    among, is_copied = np.empty((size, size), np.float32), np.zeros(size, np.bool_)
+    scores = np.empty(size, np.float32)
+    up, highest, spread = 0, np.float32(1.0), np.float32(2.0)
     for _ in range(_STEPS_PER_ROW * size):
-        from_up = similarity[rows[up]]
+        to_up = _line(similarity, rows, up, among, is_copied)
         for row in range(size):
-            to_up[row] = from_up[rows[row]]
+            rise = highest - slope[row] - cannot_fall[row]
+            scores[row] = rise if rise > 0 else np.float32(0.0)
+        spread = scores[_place_of_largest(scores)]
+        if spread < _TOLERANCE:
+            break
         for row in range(size):
-            rise = max(highest - slope[row], 0.0) if weights[row] > floor[row] else 0.0
-            gain[row] = rise * rise / max(1.0 - to_up[row], 1e-12)
-        down, best = 0, 0.0
-        for row in range(size):
-            if gain[row] > best:
-                down, best = row, gain[row]
+            scores[row] *= scores[row] / (np.float32(1.000001) - to_up[row])
+        down = _place_of_largest(scores)
         step = (highest - slope[down]) / max(2.0 - 2.0 * to_up[down], 1e-12)
         step = min(step, floor[up] + cost - weights[up], weights[down] - floor[down])
         weights[up] += step
         weights[down] -= step
-        from_down = similarity[rows[down]]
-        highest, lowest = -np.inf, np.inf
+        for row in (up, down):
+            cannot_rise[row] = 0.0 if weights[row] < floor[row] + cost - 1e-12 else np.inf
+            cannot_fall[row] = 0.0 if weights[row] > floor[row] + 1e-12 else np.inf
+        to_down, stride = _line(similarity, rows, down, among, is_copied), np.float32(step)
+        base = slope[down] - stride - np.float32(1.0)  # below the new slope of `down`, which can now rise
         for row in range(size):
-            slope[row] -= step * (to_up[row] - from_down[rows[row]])
-            if slope[row] > highest and weights[row] < floor[row] + cost:
-                highest, up = slope[row], row
-            if slope[row] < lowest and weights[row] > floor[row]:
-                lowest = slope[row]
-        if highest - lowest < _TOLERANCE:
-            break
-    return weights, (highest + lowest) / 2
+            slope[row] -= stride * (to_up[row] - to_down[row])
+            lead = slope[row] - base - cannot_rise[row]
+            scores[row] = lead if lead > 0 else np.float32(0.0)
+        up = _place_of_largest(scores)
+        highest = slope[up]
+    return weights, highest - spread / 2
+
+
+@kernel
+def _line(similarity: Floats, rows: Integers, place: int, among: Floats, is_copied: Flags) -> Floats:
+    """One row's similarities to the others of a duel. Few rows are asked for, and those again and again."""
+    line, whole = among[place], similarity[rows[place]]
+    for row in range(0 if is_copied[place] else len(rows)):
+        line[row] = whole[rows[row]]
+    is_copied[place] = True
+    return line
+
+
+@kernel
+def _place_of_largest(scores: Floats) -> Any:
+    """For scores of 0 or more. Their bits rank as they do, and only a search among integers vectorises."""
+    bits, largest, place = scores.view(np.int32), np.int32(0), np.int32(0)
+    for row in range(len(bits)):
+        largest = max(largest, bits[row])
+    for row in range(len(bits)):
+        place = max(place, np.int32(row) if bits[row] == largest else np.int32(0))
+    return np.int64(place)

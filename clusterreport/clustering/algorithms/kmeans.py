@@ -9,6 +9,7 @@ from clusterreport._util.numeric import Floats, Integers, kernel
 STARTS = 10
 _SEED_TRIALS = 4
 _MAX_STEPS = 300
+_HORIZON = 20  # a start is given up if this many more steps like its last would not make it the best
 _TOLERANCE = 1e-4  # of the mean column variance, as in scikit-learn
 
 
@@ -106,14 +107,14 @@ def _best_start(rows: Floats, columns: Floats, seeds: Floats, tolerance: float) 
                     sums[old, column] -= rows[row, column]
                     sums[new, column] += rows[row, column]
             settled = shift <= tolerance
-            shift, explained = 0.0, 0.0
+            shift, explained, before = 0.0, 0.0, explained
             for centre in range(k):
                 for column in range(width if sizes[centre] else 0):
                     mean = sums[centre, column] / sizes[centre]
                     shift += (mean - centres[centre, column]) ** 2
                     explained += mean * sums[centre, column]
                     centres[centre, column] = mean
-            if settled or shift < 1e-12:
+            if settled or shift < 1e-12 or explained + _HORIZON * (explained - before) < most_explained:
                 break
         if explained > most_explained:
             most_explained = explained

@@ -25,12 +25,14 @@ def answered_half(absent: Flags) -> Flags:
 def fill_from_donors(values: Floats, features: Sequence[Feature], rng: np.random.Generator) -> None:
     """Fill, in place, every row that has at least half of its answers."""
     absent = ~np.isfinite(values)
-    usable = answered_half(absent)
-    pooled = rng.permutation(np.flatnonzero(usable))[:_POOL_ROWS]
+    # In an order of their own, so that shuffling the rows changes no donor.
+    order = np.argsort(np.where(absent, np.pi, values) @ rng.standard_normal(values.shape[1]), kind="stable")
+    usable = order[answered_half(absent)[order]]
+    pooled = rng.permutation(usable)[:_POOL_ROWS]
     pool, lacking = values[pooled], absent[pooled]
     for column, gaps, whole in zip(pool.T, lacking.T, values.T, strict=True):
         column[gaps] = rng.choice(whole[np.isfinite(whole)] if gaps.all() else column[~gaps], gaps.sum())
-    takers = rng.permutation(np.flatnonzero(usable & absent.any(axis=1)))
+    takers = rng.permutation(usable[absent.any(axis=1)[usable]])
     scale = _Scale(pool, features)
     offered = int(np.clip(_OFFERED_SHARE * len(pool), min(len(pool), 10), _DONORS))
     size = int(np.clip(len(takers) // _BLOCKS, 1, _BLOCK_ROWS))
