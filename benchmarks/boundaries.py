@@ -46,7 +46,7 @@ def measured(kind, n, width, seed):
     nearness = Nearness.of(space)
     found = {one.algorithm: depth(nearness, one.labels) for one in cuts.values() if one.sizes.min() >= 5}
     direction = rng.standard_normal(width)
-    for title, apart, size in (("4 SD", 4, n // 2), ("6 SD", 6, n // 2), ("12 rows, 8 SD", 8, 12)):
+    for title, apart, size in (("4 SD", 4, n // 2), ("6 SD", 6, n // 2)):
         labels = (np.arange(n) < size).astype(int)
         points = space.points + apart * labels[:, None] * direction / np.linalg.norm(direction)
         found[title] = depth(Nearness.of(Space(points)), labels)

@@ -1,21 +1,29 @@
 """Our time beside scikit-learn's for the same work: warm, on all cores, with each side's peak memory.
 
-python benchmarks/speed.py [procedure] [indices] [run] [million]
+python benchmarks/speed.py [procedure] [indices] [run] [wide] [embeddings] [million] [first]
+
+`embeddings` needs umap-learn.
 """
 
+import os
+import subprocess
 import sys
 import tempfile
 import threading
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 from joblib import Parallel, delayed
 from joblib.externals.loky import get_reusable_executor
+from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
-from sklearn.cluster import KMeans
+from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.datasets import make_blobs
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score, silhouette_score
 from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import scale
@@ -70,9 +78,35 @@ def our_indices(points, partitions):
     )
 
 
-def our_run(points):
+def our_run(points, **settings):
     with tempfile.TemporaryDirectory() as folder:
-        ValidationSession(points, progress=False).export(Path(folder, "report.html"))
+        ValidationSession(points, progress=False, **settings).export(Path(folder, "report.html"))
+
+
+def our_verdict(points, **settings):
+    return ValidationSession(points, progress=False, **settings).verdict().headline
+
+
+def embedded(n, width, topics):
+    rng = np.random.default_rng(n + width)
+    return np.float32(
+        rng.normal(size=(topics, width))[rng.integers(topics, size=n)] + rng.normal(0, 2, (n, width))
+    )
+
+
+def tf_idf(n, words, topics):
+    rng = np.random.default_rng(n + words)
+    uses = rng.gamma(0.4, size=(topics, words)) / np.arange(1, words + 1)
+    counts = rng.multinomial(80, (uses / uses.sum(axis=1, keepdims=True))[rng.integers(topics, size=n)])
+    return TfidfTransformer().fit_transform(sparse.csr_array(counts))
+
+
+def peer_topics(points):
+    from umap import UMAP
+
+    return HDBSCAN(15, copy=True).fit_predict(
+        UMAP(n_components=5, min_dist=0, metric="cosine").fit_transform(points)
+    )
 
 
 def measured(work, repeats):
@@ -81,8 +115,8 @@ def measured(work, repeats):
 
     def watch():
         while not finished.wait(0.1):
-            members = [process, *process.children()]
-            peak.append(sum(member.memory_info().rss for member in members))
+            with suppress(psutil.NoSuchProcess):
+                peak.append(sum(member.memory_info().rss for member in [process, *process.children()]))
 
     watcher, seconds = threading.Thread(target=watch), []
     watcher.start()
@@ -129,6 +163,38 @@ def indices():
 def run():
     points = table(1_000, 8)
     compare("default run with HTML (1000, 8)", lambda: our_run(points), lambda: peer_procedure(points))
+    compare("verdict alone (1000, 8)", lambda: our_verdict(points), lambda: peer_procedure(points))
+
+
+def wide():
+    narrow, _ = measured(lambda: our_run(table(1_000, 8)), 3)
+    for title, points in (
+        ("(1000, 768)", embedded(1_000, 768, 6)),
+        ("TF-IDF (1000, 8000)", tf_idf(1_000, 8_000, 5)),
+    ):
+        seconds, _ = measured(lambda p=points: our_run(p, metric="cosine"), 3)
+        print(
+            f"default run with HTML, {title}: {seconds:.2f} s, {seconds / narrow:.1f}x the narrow run's time"
+        )
+
+
+def embeddings():
+    points = embedded(20_000, 384, 25)
+    peer_topics(points[:5_000])  # compiles its kernels
+    ours = lambda: our_verdict(points, metric="cosine")  # noqa: E731
+    compare("verdict alone (20000, 384)", ours, lambda: peer_topics(points), repeats=1)
+
+
+def first():
+    with tempfile.TemporaryDirectory() as folder:
+        command, environment = (
+            [sys.executable, "-m", "clusterreport", "demo"],
+            os.environ | {"NUMBA_CACHE_DIR": folder},
+        )
+        demo = partial(subprocess.run, command, cwd=folder, env=environment, check=True, capture_output=True)
+        print(
+            f"the first demo takes {measured(demo, 1)[0]:.1f} s, and a later one {measured(demo, 1)[0]:.1f} s"
+        )
 
 
 def million():
@@ -139,5 +205,6 @@ def million():
 
 if __name__ == "__main__":
     our_run(table(200, 3))
-    for name in sys.argv[1:] or ["procedure", "indices", "run", "million"]:
-        {"procedure": procedure, "indices": indices, "run": run, "million": million}[name]()
+    parts = {part.__name__: part for part in (procedure, indices, run, wide, embeddings, million, first)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -166,7 +166,10 @@ def override(subject: Subject) -> Iterator[Finding]:
     else:
         statement = f"This is not the recommendation, {recommended}, but {shown}."
     status: Status = "caution"
-    if not any(map(subject.is_same_as, verdict.runners_up)):
+    is_runner_up = any(map(subject.is_same_as, verdict.runners_up))
+    if not is_runner_up and "outweighed" not in subject.doubts:
+        status, meaning = "note", "The two differ in only a few rows."
+    elif not is_runner_up:
         meaning = (
             "The recommendation is more useful."
             if subject.kind
@@ -185,9 +188,8 @@ def win_rate(subject: Subject) -> Iterator[Finding]:
     wins = subject.value(stability, "wins")
     if stability is None or wins is None or not subject.has_structure or not subject.has_rivals:
         return
-    statement = (
-        f"This division came out best in {percent(wins)} of {stability.n_resamples} resamples of the rows."
-    )
+    this = "This division" if subject.is_recommended else "This division, or one much like it,"
+    statement = f"{this} came out best in {percent(wins)} of {stability.n_resamples} resamples of the rows."
     if "unsettled" not in subject.doubts:
         yield Finding("win_rate", "passed", statement, "The choice does not hang on a few rows.", number=wins)
     else:

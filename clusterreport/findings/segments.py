@@ -102,6 +102,7 @@ def usability(subject: Subject) -> Iterator[Finding]:
 
 def values(subject: Subject) -> Iterator[Finding]:
     """For each value column, the segment that stands out."""
+    rows = "rows" if subject.results.dataset.relative_weights is None else "weighted rows"
     segments = subject.results.of("segments", subject.candidate.name)
     for column, table in segments.values.items() if segments else ():
         means = table["mean"].where(segments.sizes["rows"] >= FEWEST_ROWS).iloc[:-1]
@@ -118,7 +119,7 @@ def values(subject: Subject) -> Iterator[Finding]:
         elif table["total"].iloc[-1] > 0:
             number = top["share"]
             statement = (
-                f"{name} is {percent(segments.sizes.at[code, 'share'])} of the rows and brings "
+                f"{name} is {percent(segments.sizes.at[code, 'share'])} of the {rows} and brings "
                 f"{share(number)} of {quoted(column)} ({level} {span(top, 'share', share)})."
             )
         else:

@@ -141,3 +141,18 @@ def test_gaps_are_filled_alike_under_any_seed_and_row_order():
     order, first = rng(2).permutation(300), session_of(answers).dataset
     assert first.notes.from_donors
     assert np.array_equal(session_of(answers[order], random_state=5).dataset.values, first.values[order])
+
+
+def test_labels_that_differ_from_the_best_in_a_row_are_not_outweighed():
+    points, truth = groups(rng(), [[0, 0], [9, 0], [0, 9]], 100)
+    session = session_of(points, partitions={"true": truth, "nearly": np.append(1, truth[1:])})
+    session.choose("nearly")
+    assert session.run().verdict().best == "true" and "outweighed" not in session.verdict().doubts["nearly"]
+    assert "a few rows" in {one.code: one for one in findings(session.results())}["override"].meaning
+
+
+def test_a_boundary_that_is_not_real_lowers_sureness():
+    for apart in np.arange(3, 5.1, 0.25):
+        points, truth = groups(rng(), [[0, 0], [apart, 0], [0, 12]], 80)
+        session = session_of(points, partitions={"given": truth}, scale="none")
+        assert session.boundaries("given").table["real"].all() or session.verdict().sureness != "high"

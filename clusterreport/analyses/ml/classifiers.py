@@ -215,7 +215,7 @@ def _solve(similarity: Floats, rows: Integers, n_first: int, cost: float) -> tup
             scores[row] = lead if lead > 0 else np.float32(0.0)
         up = _place_of_largest(scores)
         highest = slope[up]
-    return weights, highest - spread / 2
+    return weights, float(highest - spread / 2)
 
 
 @kernel

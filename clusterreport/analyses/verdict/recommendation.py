@@ -19,7 +19,7 @@ from clusterreport.indices.agreement import adjusted_rand
 from clusterreport.remarks import Remark
 
 MOST_RUNNERS_UP = 3
-_NEARLY_SAME = 0.95  # adjusted Rand index
+NEARLY_SAME = 0.95  # adjusted Rand index
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -108,7 +108,7 @@ def _are_nested(one: Candidate, other: Candidate) -> bool:
 def _runners_up(parts: dict[str, Candidate], best: str, close: pd.DataFrame) -> tuple[str, ...]:
     """The best rival at each k, the best first."""
     rivals = [
-        name for name in close.index if adjusted_rand(parts[best].labels, parts[name].labels) < _NEARLY_SAME
+        name for name in close.index if adjusted_rand(parts[best].labels, parts[name].labels) < NEARLY_SAME
     ]
     return tuple(close.loc[rivals].drop_duplicates("k").index[:MOST_RUNNERS_UP])
 

@@ -11,10 +11,11 @@ from clusterreport.analyses.hard import HardResult
 from clusterreport.analyses.nulls import monte_carlo
 from clusterreport.analyses.segments.usefulness import kind_of
 from clusterreport.analyses.stability.resampling import JACCARD_BANDS, STABLE, StabilityResult
-from clusterreport.analyses.verdict.recommendation import MOST_RUNNERS_UP, Recommendation
+from clusterreport.analyses.verdict.recommendation import MOST_RUNNERS_UP, NEARLY_SAME, Recommendation
 from clusterreport.analyses.verdict.structure import StructureResult
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.constants import LEAST_THINNING, LIKELY, UNLIKELY, USUALLY_WINS
+from clusterreport.indices.agreement import adjusted_rand
 from clusterreport.remarks import Remark, words_of
 
 SUPPORT_INDICES = ("silhouette", "calinski_harabasz", "wcnn")  # the last sees clusters of any shape
@@ -191,7 +192,7 @@ def doubts_of(
     )
     ks, is_best = candidates.k_range, alike["recommended"].any()
     is_as_good = alike["runner_up"].any() and (own["separated"] or not table.at[best, "separated"])
-    if not (is_best or is_as_good):
+    if not (is_best or is_as_good or _are_nearly_same(candidate, candidates[best])):
         yield "outweighed"
     if pd.isna(resampled["weakest_jaccard"]):
         yield "not_resampled"
@@ -211,6 +212,10 @@ def doubts_of(
         yield "gap_inside"
     if own["chance"] < LIKELY:
         yield "unlikely" if own["chance"] < UNLIKELY else "mixed_evidence"
+
+
+def _are_nearly_same(one: Candidate, other: Candidate) -> bool:
+    return one.k == other.k and adjusted_rand(one.labels, other.labels) >= NEARLY_SAME
 
 
 def _boundary_doubts(

@@ -32,7 +32,7 @@ def fill_from_donors(values: Floats, features: Sequence[Feature], rng: np.random
     pool, lacking = values[pooled], absent[pooled]
     for column, gaps, whole in zip(pool.T, lacking.T, values.T, strict=True):
         column[gaps] = rng.choice(whole[np.isfinite(whole)] if gaps.all() else column[~gaps], gaps.sum())
-    takers = rng.permutation(usable[absent.any(axis=1)[usable]])
+    takers = rng.permutation(usable[absent[usable].any(axis=1)])
     scale = _Scale(pool, features)
     offered = int(np.clip(_OFFERED_SHARE * len(pool), min(len(pool), 10), _DONORS))
     size = int(np.clip(len(takers) // _BLOCKS, 1, _BLOCK_ROWS))
