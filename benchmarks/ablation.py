@@ -14,7 +14,6 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from clusterreport import ValidationSession
-from clusterreport.analyses.boundaries.boundaries import boundaries_of
 from clusterreport.clustering import constants
 
 
@@ -128,7 +127,7 @@ def one_trait_makes_no_clusters(rng):
 
 def _answer_for_last(points, labels):
     session = session_of(points, partitions={"given": labels})
-    return boundaries_of(session.dataset, session.candidates()["given"], 0).clusters.at[labels[-1], "answer"]
+    return session.boundaries("given").clusters.at[labels[-1], "answer"]
 
 
 def a_handful_is_too_few_to_tell(rng):

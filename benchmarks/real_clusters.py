@@ -15,7 +15,6 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from clusterreport import ValidationSession
-from clusterreport.analyses.boundaries.boundaries import boundaries_of
 from clusterreport.clustering.procedure import Procedure
 from clusterreport.clustering.registry import BUILT_IN
 from clusterreport.geometry.space import Space
@@ -51,9 +50,8 @@ def cut_clusters(rng, kind, width, pieces=2):
 
 def tested(points, labels, **settings):
     session = ValidationSession(points, partitions={"given": labels}, n_jobs=1, progress=False, **settings)
-    given = session.candidates()["given"]
-    found = boundaries_of(session.dataset, given, 0)
-    return found, found.merged_into[given.labels]
+    found = session.boundaries("given")
+    return found, found.merged_into[session.candidates()["given"].labels]
 
 
 def rare_cluster(rng, kind, width, apart):

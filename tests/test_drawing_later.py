@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import threading
 
 import numpy as np
 import pandas as pd
@@ -70,6 +71,19 @@ def test_the_widget_draws_for_the_candidate_on_show_and_its_run_for_all():
     view.after_redraw = lambda: seen.append((bool(session.results().verdict), bool(session.results().ml)))
     view.press("run").wait()
     assert (True, False) in seen and not session.results().hard.left_out
+
+
+def test_during_a_run_the_widget_says_nothing_of_a_candidate_not_yet_drawn_for():
+    session, gate = session_of().run(), threading.Event()
+    view = session.widget()
+    view._shared.in_background("Waiting", gate.wait)
+    name = session.results().verdict.left_out[0]
+    view.set(candidate=name)
+    for tab in ("Verdict", "Clusters", "Soft", "Hard", "ML", "Stability", "Compare", "Report"):
+        assert not view.go(tab).message
+    during = view._shared.subject(name).sureness
+    gate.set()
+    assert during is None and view.wait()._shared.subject(name).sureness is not None
 
 
 @pytest.mark.parametrize("draw", ["normal", "exponential", "standard_cauchy"])

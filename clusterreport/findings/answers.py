@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import isnan
 
 from clusterreport._util.text import short
+from clusterreport.analyses.verdict.verdict import is_overcut
 from clusterreport.findings.finding import Finding, Status
 from clusterreport.findings.headlines import structure_answer
 from clusterreport.findings.subject import Subject
@@ -68,7 +69,7 @@ def support(subject: Subject) -> Iterator[Finding]:
     these = (
         f"The labels {quoted(subject.candidate.name)}" if subject.is_supplied else f"These {subject.parts}"
     )
-    if subject.is_overcut:
+    if is_overcut(subject.doubts):
         statement = f"{these} fit the data better than chance{given}."
         yield Finding("support", "note", statement, "That does not make every boundary real.", number=p_value)
         return
@@ -295,7 +296,7 @@ def _outcome(other: Subject) -> str:
     if other.has_structure is False:
         return "nothing"
     if other.is_supported:
-        return "cuts" if "dense_boundary" in other.doubts else "captures"
+        return "cuts" if is_overcut(other.doubts) else "captures"
     is_tested = other.has_structure and other.value(other.results.verdict, "support_p_value") is not None
     return "misses" if is_tested else "untested"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from clusterreport.analyses.stability.resampling import STABLE, jaccard_band
+from clusterreport.analyses.verdict.verdict import is_overcut
 from clusterreport.checks import judge
 from clusterreport.findings.checks import check_findings
 from clusterreport.findings.collect import findings
@@ -127,7 +128,7 @@ def _lead(subject: Subject, by_code: dict[str, Finding]) -> tuple[str, str]:
     probably = "" if subject.sureness == "high" else " probably"
     if not subject.is_supported:
         headline = f"The data has clusters, but {these} are not shown to capture them."
-    elif subject.is_overcut:
+    elif is_overcut(subject.doubts):
         groups = "the groups in these labels" if subject.is_supplied else these
         headline = f"The data has clusters, but {groups} are not all distinct."
     elif "outweighed" in subject.doubts:

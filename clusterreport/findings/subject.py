@@ -53,11 +53,6 @@ class Subject:
         return self.results.verdict.doubts[self.candidate.name] if self.results.verdict else ()
 
     @property
-    def is_overcut(self) -> bool:
-        """A boundary runs through dense rows, or one is not real and another division is favoured."""
-        return "dense_boundary" in self.doubts or {"unreal_boundary", "outweighed"} <= {*self.doubts}
-
-    @property
     def boundaries(self) -> BoundariesResult | None:
         """None where they were not tested, or where there are no clusters or boundaries to speak of."""
         tested = self.results.of("boundaries", self.candidate.name)

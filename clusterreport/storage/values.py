@@ -23,9 +23,8 @@ def zone_of(moment: Any) -> str | float | None:
     return getattr(zone, "key", None) or getattr(zone, "zone", None) or moment.utcoffset().total_seconds()
 
 
-def zone_from(zone: str | float) -> dt.tzinfo | str:
-    """A name stays a name once it is checked, since pandas 2 and 3 give it different classes."""
-    return ZoneInfo(zone).key if isinstance(zone, str) else dt.timezone(dt.timedelta(seconds=zone))
+def zone_from(zone: str | float) -> dt.tzinfo:
+    return ZoneInfo(zone) if isinstance(zone, str) else dt.timezone(dt.timedelta(seconds=zone))
 
 
 def _timestamp(moment: np.datetime64, zone: str | float | None) -> pd.Timestamp:
@@ -113,7 +112,12 @@ def _dates_parts(dates: Any) -> list[Any]:
 
 def _dates(moments: Any, zone: str | float | None) -> Any:
     dates = pd.array(moments)
-    return dates if zone is None else dates.tz_localize("UTC").tz_convert(zone_from(zone))
+    if zone is None:
+        return dates
+    # By name, since pandas 2 and 3 give a named zone different classes.
+    return dates.tz_localize("UTC").tz_convert(
+        ZoneInfo(zone).key if isinstance(zone, str) else zone_from(zone)
+    )
 
 
 def _extension_parts(values: ExtensionArray) -> list[Any]:

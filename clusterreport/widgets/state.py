@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from threading import RLock
 from types import TracebackType
@@ -76,7 +77,14 @@ class WidgetState:
                     self.session.cover(candidate)
                 self.session.boundaries(candidate)  # the summary and the cards name the doubtful ones
                 self.session.resolutions(candidate)
-        subject = Subject.of(self.session.results(), candidate)
+        results = self.session.results()
+        # While a run goes on, these may not have reached this candidate yet.
+        unreached = [
+            name for name in ("verdict", "hard") if candidate in getattr(results.of(name), "left_out", ())
+        ]
+        subject = Subject.of(
+            replace(results, **dict.fromkeys(unreached)) if unreached else results, candidate
+        )
         assert subject is not None
         return subject
 

@@ -7,7 +7,6 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.ablation import groups, session_of
-from clusterreport.analyses.boundaries.boundaries import boundaries_of
 from clusterreport.errors import NotApplicable
 
 
@@ -17,9 +16,8 @@ def rng(seed=0):
 
 def found_for(points, labels, **settings):
     session = session_of(points, partitions={"given": labels}, **settings)
-    given = session.candidates()["given"]
-    found = boundaries_of(session.dataset, given, 0)
-    return found, found.merged_into[given.labels]
+    found = session.boundaries("given")
+    return found, found.merged_into[session.candidates()["given"].labels]
 
 
 def cut(points, truth, pieces):

@@ -31,7 +31,7 @@ def page_text(results):
 
 def with_runners_up(results, names):
     parts = results.candidates, results.structure, replace(results.recommendation, runners_up=names)
-    return replace(results, verdict=decide(*parts, results.stability, lambda _: results.hard))
+    return replace(results, verdict=decide(*parts, results.stability, results.hard, lambda _: False))
 
 
 def with_notes(results, **notes):

@@ -110,7 +110,7 @@ def test_no_finding_on_any_candidate_contradicts_the_verdict(case):
 @pytest.mark.parametrize("gap", GAPS)
 def test_no_page_on_segments_contradicts_their_kind_or_the_test(gap, tmp_path):
     rows, _ = table(np.random.default_rng(0), GAPS[gap])
-    session = made.session(rows, aim="segments", algorithms=None, k=range(2, 6), value="spend").run()
+    session = made.session(rows, aim="segments", algorithms=None, k=range(2, 6), value="spend").run().cover()
     results, verdict = session.results(), session.verdict()
     assert (verdict.kind == "natural") == (gap == "strong") or gap == "weak"
     for name, own in verdict.table.iterrows():

@@ -49,6 +49,7 @@ def test_a_merged_report_says_that_it_was_merged():
     found = {one.code: one for one in findings(made.run().results())}
     assert found["override"].statement.startswith("The analyst merged 4 groups into 3")
     assert (found["override"].status, found["boundaries"].status) == ("note", "passed")
+    assert overview(made.results()).sureness == "high"
 
 
 def test_other_resolutions_are_told_by_name():

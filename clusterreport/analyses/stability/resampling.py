@@ -131,7 +131,9 @@ def stability_analysis(
     clusters, row_stability, labels, failures = [], {}, {}, {}
     for candidate, part in zip(wanted, taken, strict=True):
         name = candidate.name
-        wins = np.mean([is_winner(part, one.rows, one.winner) for one in resamples]) if contenders else np.nan
+        wins = np.nan
+        if contenders and not candidate.merged_from:  # a merge comes after the contest
+            wins = float(np.mean([is_winner(part, one.rows, one.winner) for one in resamples]))
         records[name] = {"wins": wins, "resamples": 0}
         replays = {job: _refits_of(candidate.labels[rows], candidate.k, job, resamples) for job in jobs[name]}
         if not replays or candidate.k < 2:

@@ -14,7 +14,7 @@ from clusterreport.analyses.stability.resampling import JACCARD_BANDS, STABLE, S
 from clusterreport.analyses.verdict.recommendation import MOST_RUNNERS_UP, NEARLY_SAME, Recommendation
 from clusterreport.analyses.verdict.structure import StructureResult
 from clusterreport.clustering.candidates import Candidate, Candidates
-from clusterreport.clustering.constants import LEAST_THINNING, LIKELY, UNLIKELY, USUALLY_WINS
+from clusterreport.clustering.constants import AS_GOOD, LEAST_THINNING, LIKELY, UNLIKELY, USUALLY_WINS
 from clusterreport.indices.agreement import adjusted_rand
 from clusterreport.remarks import Remark, words_of
 
@@ -130,7 +130,7 @@ def decide(
         )
     table["sureness"] = [sureness_of(table.at[name, "supported"], doubts[name]) for name in table.index]
     # A partition can beat the null and still cut a real cluster in two.
-    is_cut = np.array(["dense_boundary" in own for own in doubts.values()])
+    is_cut = np.array([is_overcut(own) for own in doubts.values()])
     table["noun"] = np.where(table["supported"] & ~is_cut, "cluster", "group")
     if is_segments:
         is_natural = table["separated"] & (table["sureness"] != "low")
@@ -192,6 +192,8 @@ def doubts_of(
     )
     ks, is_best = candidates.k_range, alike["recommended"].any()
     is_as_good = alike["runner_up"].any() and (own["separated"] or not table.at[best, "separated"])
+    if candidate.merged_from:  # it came too late to compete
+        is_as_good = own["merit"] >= table.at[best, "merit"] - AS_GOOD
     if not (is_best or is_as_good or _are_nearly_same(candidate, candidates[best])):
         yield "outweighed"
     if pd.isna(resampled["weakest_jaccard"]):
@@ -226,6 +228,11 @@ def _boundary_doubts(
     if not (separation < 1 if is_low else has_cuts(name)):
         return ()
     return ("dense_boundary",) if separation < LEAST_THINNING else ("unreal_boundary",)
+
+
+def is_overcut(doubts: tuple[str, ...]) -> bool:
+    """A boundary runs through dense rows, or one is not real and another division is favoured."""
+    return "dense_boundary" in doubts or {"unreal_boundary", "outweighed"} <= set(doubts)
 
 
 def sureness_of(is_supported: bool, doubts: tuple[str, ...]) -> str:
