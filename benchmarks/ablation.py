@@ -115,7 +115,7 @@ def small_wide_groups_are_not_one_mass(rng):
 
 def two_camps_are_clusters(rng):
     votes = rng.standard_normal((400, 1)) + 0.35 * rng.standard_normal((400, 14)) > 0
-    return session_of(votes.astype(float), metric="gower").structure().has_structure is True
+    return session_of(votes.astype(float), metric="gower", algorithms="kmedoids", k=2).verdict().supported
 
 
 def one_trait_makes_no_clusters(rng):

@@ -661,7 +661,7 @@ class ValidationSession:
         if structure.has_structure:
             if self.settings.indices is None and "indices" not in self._state.unsaved:
                 self._draws(None, None, names)  # more indices cost little now, and new fits later
-            support = self._draws(SUPPORT_INDICES, self.settings.verdict_nulls, names)
+            support = self._draws(SUPPORT_INDICES, tuple(structure.draws), names)
         return decide(self.candidates(), structure, self.recommendation(), stability, support, self._has_cuts)
 
     def _has_cuts(self, candidate: str) -> bool:

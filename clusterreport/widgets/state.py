@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from threading import RLock
 from types import TracebackType
@@ -82,9 +81,7 @@ class WidgetState:
         unreached = [
             name for name in ("verdict", "hard") if candidate in getattr(results.of(name), "left_out", ())
         ]
-        subject = Subject.of(
-            replace(results, **dict.fromkeys(unreached)) if unreached else results, candidate
-        )
+        subject = Subject.of(results.updated(**dict.fromkeys(unreached)) if unreached else results, candidate)
         assert subject is not None
         return subject
 
