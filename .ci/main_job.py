@@ -24,4 +24,4 @@ for tab in ("Clusters", "Soft", "Hard", "ML", "Stability"):
 assert session.results().verdict.has_structure
 
 command("notebook", "wine.csv", "-o", "wine.ipynb")
-assert "<svg" in Path("wine.html").read_text(encoding="utf-8")
+assert "3 clusters" in Path("wine.html").read_text(encoding="utf-8")
