@@ -48,7 +48,10 @@ def cuts_are_no_runners_up(rng):
 
 
 def cuts_make_groups(rng):
-    return _true_cut_and_joined(rng).verdict().table["noun"].tolist()[:2] == ["cluster", "group"]
+    """With no better partition on offer, only the depth of the cut can tell."""
+    points, truth = groups(rng, [[0, 0], [12, 0], [0, 12]], 100)
+    cut = np.where((truth == 0) & (points[:, 0] > 0), 3, truth)
+    return [session_of(points, partitions=one).verdict().noun for one in (truth, cut)] == ["cluster", "group"]
 
 
 def merging_finds_touching_groups(rng):
