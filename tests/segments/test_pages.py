@@ -36,7 +36,8 @@ def test_page_one_leads_with_the_segments_and_their_value(tmp_path):
     first, table = " ".join(pages[0].split()), cloud().segment_table().drop("All")
     top = table.loc[table[f"{MARKUP} mean"].idxmax()]
     assert len(pages) == 2 and "practical" in first and "That column was not clustered on." in first
-    assert f"{top['share']:.0%} of the rows and brings {top[f'{MARKUP} share']:.0%} of “{MARKUP}”" in first
+    brings = f"brings {top[f'{MARKUP} share']:.0%} of “{MARKUP}”"
+    assert f"{top['share']:.0%} of the weighted rows and {brings}" in first
     assert first.index("What marks it") < first.index("Are there clusters?")
     assert "Averages side by side" in pages[1] and "95% intervals" in pages[1]
 
@@ -91,7 +92,7 @@ def test_the_command_takes_the_flags_and_writes_sql(tmp_path, capsys):
     )
     given = [*flags.split(), "--features", ",".join(FEATURES), "-o", str(tmp_path / "a.sql")]
     assert main(["run", str(tmp_path / "rows.csv"), *given]) == 0
-    assert "of the rows and brings" in capsys.readouterr().out
+    assert "of the weighted rows and brings" in capsys.readouterr().out
     case = (tmp_path / "a.sql").read_text("utf-8")
     with closing(sqlite3.connect(":memory:")) as database:
         customers().to_sql("customers", database)
