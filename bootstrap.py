@@ -6,14 +6,19 @@ python3 bootstrap.py test [flags of pytest]
 """
 
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def interpreter() -> str:
+    """The Python of .python-version, for which every library has a wheel, or else this one."""
+    return shutil.which(f"python{(ROOT / '.python-version').read_text().strip()}") or sys.executable
 
 
 def install(extras: str) -> None:
@@ -22,16 +27,16 @@ def install(extras: str) -> None:
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
-    subprocess.run(
-        [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT, check=True
-    )
+    if not PYTHON.exists():
+        subprocess.run([interpreter(), "-m", "venv", ENVIRONMENT], cwd=ROOT, check=True)
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+        sys.exit(f"The install failed. If {ENVIRONMENT} has a Python before 3.14, delete that folder.")
     stamp.write_bytes(wanted)
 
 
 def main(command: str = "", *flags: str) -> int | str:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        return "clusterreport needs Python 3.11 or later."
+    if sys.version_info < (3, 14):  # noqa: UP036
+        return "clusterreport needs Python 3.14 or later."
     if command not in ("setup", "demo", "test"):
         return __doc__
     install("" if command == "demo" else "[dev]")

@@ -36,7 +36,7 @@ class Status(IntEnum):
     STOPPED = 130
 
     @classmethod
-    def of(cls, error: BaseException) -> "Status":
+    def of(cls, error: BaseException) -> Status:
         # An interrupt inside compiled code arrives as the cause of a SystemError.
         if isinstance(error, KeyboardInterrupt | Cancelled) or isinstance(error.__cause__, KeyboardInterrupt):
             return cls.STOPPED

@@ -8,7 +8,7 @@ from itertools import chain
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -58,7 +58,6 @@ from clusterreport.state import ANALYSES, Choices, Results, State
 if TYPE_CHECKING:
     from clusterreport.widgets import Explorer
 
-Computed = TypeVar("Computed")
 _ROW_PER_CANDIDATE = ("recommendation", "stability", "verdict", "soft", "hard", "ml")
 _IN_RUN = [name for name, analysis in ANALYSES.items() if analysis.in_run]
 _PACKAGES = ("clusterreport", "numpy", "scipy", "pandas", "scikit-learn", "numba")
@@ -505,7 +504,7 @@ class ValidationSession:
             self.cover(self.results().selected.name)
         return checks.judge(self.results())
 
-    def compare(self, previous: "ValidationSession | str | Path") -> Comparison:
+    def compare(self, previous: ValidationSession | str | Path) -> Comparison:
         """What changed since a previous session or saved file. Names and colours carry over to this one."""
         return self._compare(_earlier_run(previous))
 
@@ -547,7 +546,7 @@ class ValidationSession:
 
         return write_recipe(self._state, path)
 
-    def widget(self) -> "Explorer":
+    def widget(self) -> "Explorer":  # noqa: UP037  (unquoted, inspect.signature would fail on it)
         """The interactive view. Making it starts no long computation."""
         from clusterreport.widgets import Explorer
 
@@ -563,7 +562,7 @@ class ValidationSession:
         state = verdict.headline if verdict else "No verdict yet: call .run()."
         return f"ValidationSession of {notes.source}, {notes.n_rows:,} rows. {state}"
 
-    def _once(
+    def _once[Computed](
         self, name: str, compute: Callable[[], Computed], candidate: Candidate | None = None
     ) -> Computed:
         result = self.results().of(name, candidate.name if candidate else None)

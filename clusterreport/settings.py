@@ -72,7 +72,7 @@ class Settings:
     )
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Settings":
+    def of(cls, given: Mapping[str, Any]) -> Settings:
         return from_keywords(cls, "setting", given)
 
     def __post_init__(self) -> None:

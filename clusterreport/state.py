@@ -105,7 +105,7 @@ class Results:
         result = getattr(self, analysis)
         return result.get(self.name_of(candidate)) if ANALYSES[analysis].per_candidate else result
 
-    def updated(self, **changes: Any) -> "Results":
+    def updated(self, **changes: Any) -> Results:
         """With these fields changed, and the comparison's clusters as they are now called and coloured."""
         new = replace(self, **changes)
         if new.comparison is None or new.candidates is None:

@@ -4,12 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, field, fields
 from functools import wraps
 from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from clusterreport.errors import unknown
-
-Arguments = ParamSpec("Arguments")
-Made = TypeVar("Made")
 
 
 def key(default: Any, form: str, about: str, choices: tuple[str, ...] = (), **more: Any) -> Any:
@@ -21,12 +18,12 @@ def keys_of(definition: Any) -> dict[str, Field]:
     return {one.name: one for one in fields(definition) if "form" in one.metadata}
 
 
-def from_keywords(definition: type[Made], kind: str, given: Mapping[str, Any]) -> Made:
+def from_keywords[Made](definition: type[Made], kind: str, given: Mapping[str, Any]) -> Made:
     _check_names(kind, given, keys_of(definition))
     return definition(**given)
 
 
-def checks_settings(function: Callable[Arguments, Made]) -> Callable[Arguments, Made]:
+def checks_settings[**Arguments, Made](function: Callable[Arguments, Made]) -> Callable[Arguments, Made]:
     """A misspelt keyword gets an `InputError` that suggests the right one."""
     _, *allowed = signature(function).parameters
 

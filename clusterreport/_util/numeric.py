@@ -1,12 +1,12 @@
-"""What numeric code is written with: array types, cached properties and compiled kernels."""
+"""What numeric code is written with: array types and compiled kernels."""
 
 import hashlib
 import inspect
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from functools import cache
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -18,23 +18,9 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Matrix = Any  # a dense array or a CSR matrix, for which SciPy ships no types
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-if TYPE_CHECKING or sys.version_info >= (3, 12):
-    cached = cached_property
-else:
-
-    class cached(cached_property):
-        """Python 3.11 holds one lock for all instances, which would run parallel draws one at a time."""
-
-        def __get__(self, instance: Any, owner: Any = None) -> Any:
-            if instance is None:
-                return self
-            return instance.__dict__.setdefault(self.attrname, self.func(instance))
-
-
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use and cache on disk. Kernels release the GIL, so threads run them in parallel.
 
     Sums may be reordered, which lets loops vectorise; infinities and NaN keep their meaning.

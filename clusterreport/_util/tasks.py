@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, parallel_config
@@ -18,7 +18,6 @@ from clusterreport._util.numeric import announce_compilation
 from clusterreport._util.process_state import task_conditions
 from clusterreport.errors import Cancelled, InputError
 
-Returned = TypeVar("Returned")
 Progress = Callable[[str, int, int], None]  # step, tasks done, tasks in all
 _CONNECT_SECONDS = 10
 _DASK_ATTEMPTS = 2
@@ -84,13 +83,13 @@ class Runner:
                 self.cancel.set()
             return self.watcher is not None
 
-    def map(
+    def map[Returned](
         self, task: Callable[[Any, Any], Returned], shared: Any, items: Iterable[Any], step: str
     ) -> list[Returned]:
         """On this machine's threads, for tasks that read a large table or fill a shared array."""
         return self._run(_Work(task, shared), list(items), step, self.n_jobs, require="sharedmem")
 
-    def spread(
+    def spread[Returned](
         self, task: Callable[[Any, Any], Returned], shared: Any, items: Iterable[Any], step: str
     ) -> list[Returned]:
         """For draws and resamples: on Dask if there is a scheduler, else on joblib's active back end."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from clusterreport import limits
-from clusterreport._util.numeric import Floats, Integers, cached
+from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import Runner, generator
 from clusterreport.analyses.base import Result
 from clusterreport.analyses.nulls.models import NullModel
@@ -58,7 +59,7 @@ class HardResult(Result):
     def indices(self) -> tuple[str, ...]:
         return tuple(self.observed.columns)
 
-    @cached
+    @cached_property
     def table(self) -> pd.DataFrame:
         """A row per candidate, index and null. `difference` is positive where the data beats the null."""
         signs = np.array([1.0 if self.larger_is_better[index] else -1.0 for index in self.indices])
@@ -77,7 +78,7 @@ class HardResult(Result):
         table["passes"] = table["p_value"] <= self.alpha
         return table
 
-    def at(self, alpha: float) -> "HardResult":
+    def at(self, alpha: float) -> HardResult:
         """The same draws judged at another level."""
         check_alpha(alpha)
         return replace(self, alpha=alpha)
@@ -114,7 +115,7 @@ class IndexDraws:
     remarks: tuple[Remark, ...]
     failures: dict[str, str]
 
-    def joined(self, more: "IndexDraws") -> "IndexDraws":
+    def joined(self, more: IndexDraws) -> IndexDraws:
         return replace(more, draws=self.draws | more.draws, failures=self.failures | more.failures)
 
 
@@ -211,7 +212,7 @@ class _Scorer:
     stand_ins: Procedure
     indices: tuple[Index, ...]
 
-    def only(self, jobs: set[str]) -> "_Scorer":
+    def only(self, jobs: set[str]) -> _Scorer:
         return replace(self, procedure=self.procedure.only(jobs), stand_ins=self.stand_ins.only(jobs))
 
     def fit(
@@ -262,7 +263,7 @@ class _Test:
         procedure: Procedure,
         indices: tuple[Index, ...],
         seed: int,
-    ) -> "_Test":
+    ) -> _Test:
         sample, notes = NullSample.of(dataset, rows), []
         stand_in = default_names(dataset.space)[0]
         stand_ins, in_place = refits(procedure, [one for one in candidates if not one.algorithm], (stand_in,))

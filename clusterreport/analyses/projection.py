@@ -59,7 +59,7 @@ def project(dataset: Dataset, seed: int, candidates: Iterable[Candidate]) -> Pro
     scores = np.pad(scores, ((0, 0), (0, max(0, 2 - scores.shape[1]))))
     shown = scores.var(axis=0)
     # Distances that are not Euclidean can have less spread than their leading components.
-    whole = max(_spread(space.take(rows)), shown.sum())
+    whole = max(_spread(space.take(rows)), float(shown.sum()))
     flat = Projection(rows, scores, shown / (whole or 1.0), len(space))
     if dataset.layout is not None:
         return replace(flat, layout=dataset.layout[rows], layout_by="user")

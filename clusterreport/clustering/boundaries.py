@@ -41,7 +41,7 @@ class Nearness:
     softness: Floats  # per pulled row: the distance over which a weight falls by e
 
     @classmethod
-    def of(cls, space: Space) -> "Nearness":
+    def of(cls, space: Space) -> Nearness:
         matrix, lengths = space.matrix, space.neighbours[1]
         near, far = (lengths[:, min(rank, lengths.shape[1]) - 1] for rank in (_NEAR, _FAR))
         # Repeated rows would have no softness at all.

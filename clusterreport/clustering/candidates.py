@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from clusterreport import limits
-from clusterreport._util.numeric import Flags, Floats, Integers, cached
+from clusterreport._util.numeric import Flags, Floats, Integers
 from clusterreport.clustering.sizes import placed_share, tiny_clusters
 from clusterreport.errors import unknown
 from clusterreport.geometry.sampling import sample_rows
@@ -28,7 +29,7 @@ class Candidate:
     ] = ()  # the candidate that was merged to make it, after that one's own sources
     parts: tuple[tuple[int, ...], ...] = ()  # per cluster: its codes in that candidate, the largest first
 
-    @cached
+    @cached_property
     def sizes(self) -> Integers:
         return np.bincount(self.labels + 1)[1:]
 
@@ -59,7 +60,7 @@ class Candidate:
             return f"{self.k:,} clusters is above the limit of {most_clusters:,}"
         return None
 
-    def take(self, rows: Integers) -> "Candidate":
+    def take(self, rows: Integers) -> Candidate:
         """The partition of some rows. Clusters with none of them are dropped, and the rest renumbered."""
         labels = self.labels[rows]
         is_present = np.bincount(labels + 1, minlength=self.k + 1)[1:] > 0

@@ -25,7 +25,7 @@ class Procedure:
     jobs: Mapping[str, Job]  # by candidate name
 
     @classmethod
-    def of(cls, algorithms: tuple[Algorithm, ...], ks: tuple[int, ...]) -> "Procedure":
+    def of(cls, algorithms: tuple[Algorithm, ...], ks: tuple[int, ...]) -> Procedure:
         jobs: dict[str, Job] = {}
         for algorithm in algorithms:
             if algorithm.takes_k:
@@ -34,10 +34,10 @@ class Procedure:
                 jobs[algorithm.name] = (algorithm, None)
         return cls(jobs)
 
-    def only(self, names: Container[str]) -> "Procedure":
+    def only(self, names: Container[str]) -> Procedure:
         return Procedure({name: job for name, job in self.jobs.items() if name in names})
 
-    def with_steps(self) -> "Procedure":
+    def with_steps(self) -> Procedure:
         """Also the fits at k - 1 and k + 1, which indices such as Hartigan's compare with."""
         jobs, asked = dict(self.jobs), set(self.jobs.values())
         for algorithm, k in self.jobs.values():

@@ -113,7 +113,7 @@ class Dataset:
             return self.values
         return self.values[repeated_rows(self.relative_weights, self.values.shape[1])]
 
-    def take(self, rows: Integers) -> "Dataset":
+    def take(self, rows: Integers) -> Dataset:
         """Some analysed rows in their order, unweighted, and without what only describes them."""
         kept = np.zeros_like(self.kept)
         kept[np.flatnonzero(self.kept)[rows]] = True

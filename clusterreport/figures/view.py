@@ -51,7 +51,7 @@ class Clusters:
     sizes: Integers  # without noise
 
     @classmethod
-    def of(cls, results: Results, candidate: Candidate) -> "Clusters":
+    def of(cls, results: Results, candidate: Candidate) -> Clusters:
         return cls(
             [*map(str, candidate.values), "noise"],
             [*results.cluster_names(candidate), "In no cluster"],
@@ -60,7 +60,7 @@ class Clusters:
         )
 
     @classmethod
-    def tagged(cls, tags: Iterable[Any], sizes: Any, names: Sequence[str] = ()) -> "Clusters":
+    def tagged(cls, tags: Iterable[Any], sizes: Any, names: Sequence[str] = ()) -> Clusters:
         """For a result that is drawn on its own."""
         shown = [*map(str, tags)]
         return cls(

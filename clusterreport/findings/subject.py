@@ -21,7 +21,7 @@ class Subject:
     candidate: Candidate
 
     @classmethod
-    def of(cls, results: Results, name: str | None) -> "Subject | None":
+    def of(cls, results: Results, name: str | None) -> Subject | None:
         """None while there is no candidate to speak of."""
         name = results.name_of(name)
         if results.candidates is None or name is None:

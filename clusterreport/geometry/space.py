@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from clusterreport._util.numeric import Floats, Integers, Matrix, cached
+from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport.geometry import distances, embedding
 
 BLOCK_ROWS = 64
@@ -38,7 +39,7 @@ class Space:
     def is_sparse(self) -> bool:
         return sparse.issparse(self.points)
 
-    def take(self, rows: Integers) -> "Space":
+    def take(self, rows: Integers) -> Space:
         points = self.points[np.ix_(rows, rows)] if self.metric == "precomputed" else self.points[rows]
         part = Space(
             points, self.metric, None if self.unscaled is None else self.unscaled[rows], self.columns
@@ -48,12 +49,12 @@ class Space:
             part.__dict__["coordinates"] = self.coordinates[rows]
         return part
 
-    @cached
+    @cached_property
     def coordinates(self) -> Floats:
         """Dense Euclidean rows: the points, or leading components of wide, sparse or precomputed ones."""
         return embedding.coordinates(self.points, self.metric)
 
-    @cached
+    @cached_property
     def _measure(self) -> distances.Measure:
         return distances.measure(self.points, self.metric)
 
@@ -61,7 +62,7 @@ class Space:
         """Distances from every row to `rows`: C-ordered float64 of shape (len(self), len(rows))."""
         return self._measure(rows)
 
-    @cached
+    @cached_property
     def matrix(self) -> Floats:
         """All distances at once, for algorithms that need them and only on a sample's worth of rows."""
         return self._measure(slice(None))
@@ -70,7 +71,7 @@ class Space:
         """The rows in runs short enough for their distances to stay in the processor's cache."""
         return (slice(start, min(start + BLOCK_ROWS, len(self))) for start in range(0, len(self), BLOCK_ROWS))
 
-    @cached
+    @cached_property
     def neighbours(self) -> tuple[Integers, Floats]:
         """Each row's nearest other rows and their distances, nearest first; ties go to the earlier row."""
         count = min(NEIGHBOURS, len(self) - 1)

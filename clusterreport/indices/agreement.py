@@ -55,7 +55,7 @@ def external_indices(labels: Integers, truth: Integers) -> dict[str, float]:
 
 def _by_pairs(cells: Floats, groups: Floats, classes: Floats) -> dict[str, float]:
     both, together, alike, pairs = (
-        (counts * (counts - 1)).sum() / 2 for counts in (cells, groups, classes, cells.sum())
+        np.float64((counts * (counts - 1)).sum() / 2) for counts in (cells, groups, classes, cells.sum())
     )
     chance = together * alike / pairs
     return {

@@ -48,9 +48,7 @@ class Index:
         return self.step is not None
 
     @classmethod
-    def custom(
-        cls, function: Callable[[Any, Any], float], direction: str, name: str | None = None
-    ) -> "Index":
+    def custom(cls, function: Callable[[Any, Any], float], direction: str, name: str | None = None) -> Index:
         """The user's `function(X, labels)` as an index. It gets the scaled rows that are not noise."""
         if not callable(function) or direction not in ("max", "min"):
             raise InputError(

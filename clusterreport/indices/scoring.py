@@ -42,7 +42,7 @@ def score(X: Any, labels: Any, indices: Any = None, metric: str = "euclidean") -
     return values
 
 
-def scorer(index: Any = "silhouette", metric: str = "euclidean") -> "Scorer":
+def scorer(index: Any = "silhouette", metric: str = "euclidean") -> Scorer:
     """An index as `scoring=` for `GridSearchCV`: larger is better, so an index to be minimised is negated."""
     chosen = resolve(index)
     if len(chosen) > 1 or chosen[0].rule != "best" or chosen[0].stepwise:

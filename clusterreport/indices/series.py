@@ -34,7 +34,7 @@ class SeriesFit:
     candidate: Candidate
     columns: int
     ingredient: Any
-    series: dict[int, "SeriesFit"]
+    series: dict[int, SeriesFit]
     offered: bool  # not only fitted as a step
 
     @property
@@ -48,18 +48,18 @@ class SeriesFit:
         return self.ingredient
 
     @property
-    def above(self) -> "SeriesFit":
+    def above(self) -> SeriesFit:
         return self._at(self.k + 1)
 
     @property
-    def below(self) -> "SeriesFit":
+    def below(self) -> SeriesFit:
         return self._at(self.k - 1)
 
     @property
-    def top(self) -> "SeriesFit":
+    def top(self) -> SeriesFit:
         return self.series[max(k for k, rung in self.series.items() if rung.offered)]
 
-    def _at(self, k: int) -> "SeriesFit":
+    def _at(self, k: int) -> SeriesFit:
         if k not in self.series:
             raise Undefined(f"it needs the same algorithm's partition into {k} clusters")
         other = self.series[k]

@@ -49,7 +49,7 @@ def from_flag(key: Field, texts: list[str]) -> Any:
 def _converted(key: Field, value: Any, convert: Callable[[Any], Any], expected: str | None = None) -> Any:
     try:
         return convert(value)
-    except (ValueError, KeyError, csv.Error):
+    except ValueError, KeyError, csv.Error:
         raise InputError(
             f"{key.name} is {value!r:.200}. Give {expected or _EXPECTED[key.metadata['form']]}."
         ) from None

@@ -58,7 +58,7 @@ class Recipe:
     file: str | None = None  # where it was read from
 
     @classmethod
-    def read(cls, path: str | Path) -> "Recipe":
+    def read(cls, path: str | Path) -> Recipe:
         """Read a TOML recipe. Its paths are relative to its own folder."""
         file = expanded(path)
         try:
@@ -66,7 +66,7 @@ class Recipe:
         except InputError as error:
             raise InputError(f"In the recipe {file}: {error}") from None
 
-    def overridden(self, **given: Any) -> "Recipe":
+    def overridden(self, **given: Any) -> Recipe:
         """With other values. A table's keys are set one by one, and its other keys stay."""
         own = {part.name: getattr(self, part.name) for part in fields(self)}
         for name in given.keys() - own.keys():

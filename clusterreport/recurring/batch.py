@@ -174,7 +174,7 @@ class Record:
             return Entry(
                 label, Status(record["status"]), record["lines"], tuple(record["answer"]), is_kept=True
             )
-        except (OSError, ValueError, KeyError, TypeError):  # absent or damaged: the report is made again
+        except OSError, ValueError, KeyError, TypeError:  # absent or damaged: the report is made again
             return None
 
     def keep(self, entry: Entry) -> None:

@@ -31,7 +31,7 @@ class ReportOptions:
     rows: bool = key(False, "switch", "include rows of the data with their identifiers")
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "ReportOptions":
+    def of(cls, given: Mapping[str, Any]) -> ReportOptions:
         return from_keywords(cls, "report option", given)
 
     def __post_init__(self) -> None:

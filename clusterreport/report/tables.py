@@ -58,7 +58,7 @@ class Table:
         """Whether a phone is too narrow for it, however its text wraps."""
         return sum(self._width(place, wrapped=True) for place in range(len(self.header))) > _PHONE_LINE
 
-    def split(self, room: int) -> list["Table"]:
+    def split(self, room: int) -> list[Table]:
         """Tables of at most `room` characters that each repeat the first column: paper does not scroll."""
         first, *others = (self._width(place, wrapped=True) for place in range(len(self.header)))
         groups, used = [[0]], first

@@ -114,10 +114,7 @@ def _dates(moments: Any, zone: str | float | None) -> Any:
     dates = pd.array(moments)
     if zone is None:
         return dates
-    # By name, since pandas 2 and 3 give a named zone different classes.
-    return dates.tz_localize("UTC").tz_convert(
-        ZoneInfo(zone).key if isinstance(zone, str) else zone_from(zone)
-    )
+    return dates.tz_localize("UTC").tz_convert(zone_from(zone))
 
 
 def _extension_parts(values: ExtensionArray) -> list[Any]:
@@ -129,7 +126,7 @@ def _extension(dtype: str, codes: Any, distinct: list[Any]) -> Any:
     items = _objects((len(distinct),), distinct)
     try:
         values = pd.Series(items, dtype=dtype).array
-    except (TypeError, ImportError, NotImplementedError):  # a dtype from a package that is not here
+    except TypeError, ImportError, NotImplementedError:  # a dtype from a package that is not here
         values = pd.Series(items, dtype=object).array
     return values.take(codes, allow_fill=True)
 

@@ -47,7 +47,7 @@ _BEFORE_A_RUN = (
 class Explorer(w.VBox):
     """A session's results in tabs that follow one candidate. Python can work it as a user would."""
 
-    def __init__(self, session: "ValidationSession") -> None:
+    def __init__(self, session: ValidationSession) -> None:
         self.after_redraw: Callable[[], None] = lambda: None
         self._shared = shared = WidgetState(session, self._draw)
         self._header, self._intro, self._map = Header(shared), w.HTML(), LiveMap(shared)
@@ -179,7 +179,7 @@ def _assign(control: Any, name: str, value: Any) -> None:
     control.value = value
 
 
-def show(session: "ValidationSession") -> None:
+def show(session: ValidationSession) -> None:
     """A static summary, then the widget, which hides the summary and keeps it up to date while it lives."""
     explorer = Explorer(session)
     summary = SavedSummary(session, lambda: explorer.static_summary() + text(repr(explorer), css="cr-aside"))

@@ -29,7 +29,7 @@ class SavedSummary(AnyWidget):
     token = Unicode().tag(sync=True)  # a CSS class of the summary and of its widget
     bundle = Dict().tag(sync=True)
 
-    def __init__(self, session: "ValidationSession", render: Callable[[], str]) -> None:
+    def __init__(self, session: ValidationSession, render: Callable[[], str]) -> None:
         super().__init__(token=f"crw-{secrets.token_hex(4)}")
         self._session, self._render, self._output = session, render, DisplayHandle()
         self._write(self._output.display)

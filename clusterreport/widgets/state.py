@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class _Views:
     """All views of one session, and what they have in common."""
 
-    def __init__(self, session: "ValidationSession") -> None:
+    def __init__(self, session: ValidationSession) -> None:
         self.members: list[WidgetState] = []
         self.pictures, self.worker = Pictures(), Worker(session.runner)
         self.lock = RLock()  # the worker redraws too
@@ -45,7 +45,7 @@ def _after_a_cell(_: Any) -> None:
 
 
 class WidgetState:
-    def __init__(self, session: "ValidationSession", draw: Callable[[], None]) -> None:
+    def __init__(self, session: ValidationSession, draw: Callable[[], None]) -> None:
         self.session, self.notice = session, Notice()
         self._views = _VIEWS[id(session)] = _VIEWS.get(id(session)) or _Views(session)
         self.pictures, self.worker = self._views.pictures, self._views.worker
@@ -129,7 +129,7 @@ class WidgetState:
 
         self.worker.start(title, guarded, self._after_work)
 
-    def _notices(self) -> list["Notice"]:
+    def _notices(self) -> list[Notice]:
         return [view.notice for view in self._views.members]
 
     def show_progress(self) -> None:

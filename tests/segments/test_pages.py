@@ -53,7 +53,7 @@ def test_the_table_is_shaded_and_names_stay_text(tmp_path):
 
 def test_the_workbook_and_json_hold_the_table(tmp_path):
     table, path = cloud().segment_table(), cloud().export(tmp_path / "a.xlsx")
-    sheet = pd.read_excel(path, "segments", index_col="cluster")
+    sheet = pd.read_excel(path, "segments", index_col="cluster", engine="openpyxl")
     pd.testing.assert_frame_equal(sheet, table, check_dtype=False)
     assert {cell.data_type for cell in openpyxl.load_workbook(path)["segments"][1]} == {"s"}
     document = json.loads(cloud().export(tmp_path / "a.json").read_text("utf-8"))

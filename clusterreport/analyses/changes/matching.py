@@ -41,7 +41,7 @@ class Overlay:
     mixing: Floats  # per row: its neighbours from the other run, as a share of those expected
 
     @classmethod
-    def of(cls, space: Space, is_new: Flags, own: Integers) -> "Overlay":
+    def of(cls, space: Space, is_new: Flags, own: Integers) -> Overlay:
         mixing = _mixing(space, is_new)
         if mixing.mean() < _APART:
             # Everything may have moved together, as with a new unit or inflation.

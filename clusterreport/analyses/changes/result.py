@@ -234,7 +234,7 @@ class Comparison(Result):
             "previous": {name: getattr(self.previous, name) for name in about},
         }
 
-    def named(self, names: Sequence[str], colours: Sequence[int]) -> "Comparison":
+    def named(self, names: Sequence[str], colours: Sequence[int]) -> Comparison:
         """The same comparison, with the current clusters as they are now called and coloured."""
         return replace(self, current=replace(self.current, names=tuple(names), colours=tuple(colours)))
 

@@ -42,7 +42,7 @@ def differ(statistics: list[Statistic], is_new: Flags, level: float, rng: np.ran
         values.append(np.column_stack([statistic(columns) for statistic in statistics]))
     table = np.vstack(values).astype(float)
     observed, draws = largest_standardised(table[0], table[1:])
-    return float(p_value(observed.max(), draws))
+    return float(p_value(float(observed.max()), draws))
 
 
 def centre(coordinates: Floats) -> list[Statistic]:
@@ -63,8 +63,8 @@ def regions(coordinates: Floats, rng: np.random.Generator) -> list[Statistic]:
     statistics = []
     for rows in cells.values():
         axes = _whitened(coordinates[rows])
-        spreads = (np.abs(axes[:, -1:]), np.linalg.norm(axes, axis=1, keepdims=True))
-        parts = (np.ones((len(rows), 1)), axes, *(spread - spread.mean() for spread in spreads))
+        spreads: list[Floats] = [np.abs(axes[:, -1:]), np.linalg.norm(axes, axis=1, keepdims=True)]
+        parts = [np.ones((len(rows), 1)), axes, *(spread - spread.mean() for spread in spreads)]
         statistics += [_contrast(rows, part) for part in parts]
     return statistics
 

@@ -94,7 +94,7 @@ class Learner:
                 model = clone(template).fit(self.points[train], codes)
                 clusters[fold] = present[np.ravel(model.predict(self.points[fold])).astype(int)]
                 support = _support(model, self.points[fold], len(present))
-            evidence[fold], evidence[fold, present] = min(support.min(), 0), support
+            evidence[fold], evidence[fold, present] = support.min(initial=0), support
         return Predictions(clusters, evidence, hasattr(template, "predict_proba"))
 
 

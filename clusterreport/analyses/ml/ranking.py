@@ -202,7 +202,7 @@ def _baselines(
     # Small clouds differ much by chance and cost little, so there are more of them.
     shape = min(_MOST_CLOUDS, max(1, round(RANDOM_ROWS / n_rows))), n_rows, len(variances)
     clouds = generator(seed, "ml baseline").standard_normal(shape) * np.sqrt(variances)
-    learners = [(Learner(cloud, variances.sum(), classifier, seed), nudges(cloud)) for cloud in clouds]
+    learners = [(Learner(cloud, float(variances.sum()), classifier, seed), nudges(cloud)) for cloud in clouds]
     works = [Workspace(Space(cloud), [cut.k for cut in cuts if cut.is_of_graph], seed) for cloud in clouds]
     # Made here, where all k share one set of eigenvectors.
     jobs = [

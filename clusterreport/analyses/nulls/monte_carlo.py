@@ -10,7 +10,7 @@ from clusterreport.clustering.constants import BORDERLINE
 _TIE = 1e-9  # relative; a draw that equals the observed value but for rounding is as good
 
 
-def p_value(observed: Floats, draws: Floats) -> Floats:
+def p_value(observed: Floats | float, draws: Floats) -> Floats:
     """(1 + draws at least as good) / (B + 1), along the first axis. A failed draw, NaN, counts as good."""
     worse = draws < observed * (1 - _TIE * np.sign(observed))
     return np.where(np.isnan(observed), np.nan, 1 - worse.sum(axis=0) / (len(draws) + 1)).round(12)
@@ -60,4 +60,4 @@ def is_settled(observed: float, draws: Floats, alpha: float, in_all: int) -> boo
     """
     if (draws >= observed).sum() >= BORDERLINE * alpha * (in_all + 1):
         return True
-    return len(draws) >= draws_for(alpha, 2) and observed > 2 * draws.max() - np.median(draws)
+    return len(draws) >= draws_for(alpha, 2) and observed > float(2 * draws.max() - np.median(draws))

@@ -1,11 +1,12 @@
 """The table that is set against null draws: a sample of the data, in columns that a null can be fitted to."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from clusterreport import limits
-from clusterreport._util.numeric import Floats, Integers, cached
+from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import generator
 from clusterreport.analyses.nulls.models import NullModel, null_model
 from clusterreport.analyses.nulls.ties import Levels, Ties, ties_of, without_ties
@@ -29,7 +30,7 @@ class NullSample:
     reduction: Remark | None = None  # where the columns are not the data's own
 
     @classmethod
-    def of(cls, dataset: Dataset, rows: Integers) -> "NullSample":
+    def of(cls, dataset: Dataset, rows: Integers) -> NullSample:
         space, geometry = dataset.space, dataset.geometry
         if space.metric == "gower":
             return cls(_ordered_categories(dataset.values[rows], geometry), geometry)
@@ -43,7 +44,7 @@ class NullSample:
     def null(self, name: str) -> NullModel:
         return null_model(name, self.values, self.geometry.kinds)
 
-    @cached
+    @cached_property
     def _ties(self) -> Ties:
         return ties_of(self.values, self.geometry.kinds)
 

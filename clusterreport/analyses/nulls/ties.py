@@ -24,7 +24,7 @@ class Steps:
     highs: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Steps":
+    def of(cls, values: Floats) -> Steps:
         gaps = np.diff(values)
         below, above = np.append(gaps[0], gaps), np.append(gaps, gaps[-1])
         # A value reaches halfway to the next, unless that gap is far wider than the one on its other side.

@@ -31,7 +31,7 @@ def rule(
     size = float(weights @ is_member)
     own = sample.weights * (sample.labels == cluster)
     cuts: list[_Cut] = []
-    reached = 2 * size / (size + weights.sum())
+    reached = 2 * size / (size + float(weights.sum()))
     while len(cuts) < MOST_CONDITIONS and reached + _LEAST_GAIN <= 1:
         cut, score = _best_cut(sample, own, cuts, searched)
         if score < reached + _LEAST_GAIN:
@@ -69,7 +69,7 @@ def _best_cut(sample: ProfileSample, own: Floats, cuts: list[_Cut], searched: In
     scores, thresholds = np.zeros((2, 2, len(searched)))
     _scan(
         sample.order, sample.ascending, sample.n_present, searched,
-        sample.weights * met, own * met, own.sum(), scores, thresholds,
+        sample.weights * met, own * met, float(own.sum()), scores, thresholds,
     )  # fmt: skip
     # "Above" comes first, so that "is yes" wins a tie with "is not no".
     side, place = divmod(int(scores.round(9).argmax()), len(searched))

@@ -42,7 +42,7 @@ class ClusterStatistics:
     _variants: dict[str, Floats] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, batch: PartitionBatch, with_gaps: bool) -> "ClusterStatistics":
+    def of(cls, batch: PartitionBatch, with_gaps: bool) -> ClusterStatistics:
         """Gaps need spanning trees, which cost more than everything else here."""
         made = cls()
         summaries, sample = batch.summaries(["pairs"]), batch.table.sample_for(["pairs"])
@@ -77,7 +77,7 @@ class ClusterStatistics:
         return made
 
     @classmethod
-    def together(cls, batches: list["ClusterStatistics"], candidates: Candidates) -> "ClusterStatistics":
+    def together(cls, batches: list[ClusterStatistics], candidates: Candidates) -> ClusterStatistics:
         whole, *others = batches or [cls()]
         for other in others:
             whole.widths |= other.widths

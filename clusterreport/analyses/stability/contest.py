@@ -31,7 +31,7 @@ class Contest:
         names: tuple[str, ...],
         aim: str,
         seed: int,
-    ) -> "Contest":
+    ) -> Contest:
         contenders, judge = [candidates[name].take(rows) for name in names], None
         if len(contenders) > 1:
             known = as_members([one.take(rows) for one in candidates], candidates.methods)

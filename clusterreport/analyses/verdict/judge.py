@@ -1,12 +1,13 @@
 """Weighs the partitions of one table, or of a sample or resample of it."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from clusterreport import limits
-from clusterreport._util.numeric import Integers, cached
+from clusterreport._util.numeric import Integers
 from clusterreport._util.tasks import generator
 from clusterreport.analyses.nulls.sample import NullSample
 from clusterreport.clustering.candidates import Candidate
@@ -28,11 +29,11 @@ class Judge:
         self._seed = seed
         self._marks: set[str] | None = None
 
-    @cached
+    @cached_property
     def _pacesetters(self) -> set[str]:
         return self.landscape.pacesetters(self.panel.members)
 
-    def on(self, rows: Integers, space: Space) -> "Judge":
+    def on(self, rows: Integers, space: Space) -> Judge:
         """For a resample, whose rows are in `space`. The panel serves without a new fit."""
         known = [member.take(rows) for member in self.panel.members]
         judge = Judge(space, self.landscape.space.take(rows), self._seed, known)
@@ -40,7 +41,7 @@ class Judge:
         return judge
 
     @classmethod
-    def of(cls, dataset: Dataset, rows: Integers, seed: int, known: Iterable[Candidate] = ()) -> "Judge":
+    def of(cls, dataset: Dataset, rows: Integers, seed: int, known: Iterable[Candidate] = ()) -> Judge:
         sample = NullSample.of(dataset, rows)
         smooth = sample.smooth(sample.values, generator(seed, "recommendation"))
         return cls(dataset.space.take(rows), smooth, seed, known)

@@ -100,11 +100,12 @@ def structure_test(dataset: Dataset, settings: Settings, runner: Runner) -> Stru
         for stage in stages:
             drawn += runner.spread(_draw, shared, range(len(drawn), stage), f"Testing for clusters ({null})")
             scores, draws[null] = monte_carlo.largest_standardised(observed, np.array(drawn), _LEAST_SPREAD)
-            if monte_carlo.is_settled(scores.max(), draws[null], alpha, n_draws):
+            deepest = float(scores.max())
+            if monte_carlo.is_settled(deepest, draws[null], alpha, n_draws):
                 break
         limit = float(monte_carlo.threshold(draws[null], alpha))
-        p_value = float(monte_carlo.p_value(scores.max(), draws[null]))
-        records.append((null, scores.max(), draws[null].mean(), limit, p_value, EVIDENCE[scores.argmax()]))
+        p_value = float(monte_carlo.p_value(deepest, draws[null]))
+        records.append((null, deepest, draws[null].mean(), limit, p_value, EVIDENCE[scores.argmax()]))
     table = pd.DataFrame(records, columns=_COLUMNS)
     largest = float(table["p_value"].max())
     doubt = _too_weak(largest, alpha, observed[0], *sample.values.shape)

@@ -135,7 +135,7 @@ def decide(
     if is_segments:
         is_natural = table["separated"] & (table["sureness"] != "low")
         jaccards = resampled["weakest_jaccard"]
-        table["kind"], table["noun"] = list(map(kind_of, is_natural, jaccards)), "segment"
+        table["kind"], table["noun"] = list(map(kind_of, is_natural, jaccards, strict=True)), "segment"
     return Verdict(
         has_structure=structure.has_structure,
         p_value=structure.p_value,
@@ -177,7 +177,7 @@ def _support(hard: HardResult, candidates: Candidates, name: str) -> float:
         scores, largest = monte_carlo.largest_standardised(
             observed[defined], by_candidate[name][:, defined], _LEAST_SPREAD
         )
-        p_values.append(float(monte_carlo.p_value(scores.max(), largest)))
+        p_values.append(float(monte_carlo.p_value(float(scores.max()), largest)))
     return max(p_values, default=np.nan)
 
 

@@ -16,10 +16,10 @@ class Tree:
     pairs: Integers
     heights: Floats
 
-    def ordered(self, order: Integers) -> "Tree":
+    def ordered(self, order: Integers) -> Tree:
         return Tree(self.pairs[order], self.heights[order])
 
-    def by_height(self) -> "Tree":
+    def by_height(self) -> Tree:
         return self.ordered(np.argsort(self.heights, kind="stable"))
 
     def cut(self, k: int) -> Integers:

@@ -25,7 +25,7 @@ class Standardised:
     spread: Floats
 
     @classmethod
-    def of(cls, coordinates: Floats) -> "Standardised":
+    def of(cls, coordinates: Floats) -> Standardised:
         centre, spread = coordinates.mean(axis=0), coordinates.std(axis=0)
         spread = np.where(spread > 0, spread, spread.max() or 1.0)
         return cls(_columns(coordinates, centre, spread), centre, spread)

@@ -104,7 +104,7 @@ class Density:
         return min(self.full_dimension, MOST_DIMENSIONS)
 
     @classmethod
-    def of(cls, space: Space) -> "Density":
+    def of(cls, space: Space) -> Density:
         distances, lengths = space.matrix, space.neighbours[1]
         radii = np.ascontiguousarray(lengths[:, min(RADIUS_NEIGHBOUR, lengths.shape[1]) - 1])
         tree = spanning_tree(distances, radii)

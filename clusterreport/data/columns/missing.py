@@ -56,7 +56,7 @@ def are_scattered(values: Matrix, incomplete: Flags) -> bool:
     if not isinstance(values, np.ndarray) or values.shape[1] < _FEWEST_QUESTIONS or not incomplete.any():
         return False
     is_costly = incomplete.mean() > _MOST_LOST
-    return bool(np.isfinite(values).mean(axis=0).min() >= 0.5) and (is_costly or is_survey(list(values.T)))
+    return bool(np.isfinite(values).mean(axis=0).min() >= 0.5 and (is_costly or is_survey(list(values.T))))
 
 
 def blank_codes(values: Matrix, features: Sequence[Feature]) -> None:

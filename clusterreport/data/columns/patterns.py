@@ -165,7 +165,8 @@ def follows_the_calendar(column: Numbers) -> bool:
     if column.low < _DAY_1930 or column.high > _DAY_2035 or column.distinct < 4:
         return False
     days = _SERIAL_DAY_ZERO + column.levels.astype("timedelta64[D]")
-    at_turn = (days - 1).astype("datetime64[M]") != (days + 1).astype("datetime64[M]")
+    day = np.timedelta64(1, "D")
+    at_turn = (days - day).astype("datetime64[M]") != (days + day).astype("datetime64[M]")
     # Thirty days miss every weekend by chance once in 24,000.
     return bool(at_turn.all() or (column.distinct >= 30 and np.is_busday(days).all()))
 
@@ -240,7 +241,7 @@ def is_balanced(column: Numbers) -> bool:
 
 
 def lies_around_one(column: Numbers) -> bool:
-    return column.is_telling and 0 < column.low < 1 < column.high and 0.5 < column.values.mean() < 2
+    return column.is_telling and 0 < column.low < 1 < column.high and 0.5 < float(column.values.mean()) < 2
 
 
 def looks_like_weights(column: Numbers) -> bool:

@@ -231,7 +231,7 @@ def _rated_items(columns: Collection[InputColumn]) -> dict[str, InputColumn]:
 
 def _scale(column: InputColumn) -> tuple[float, float]:
     values = _finite(np.asarray(column.numbers))
-    return values.min(), values.max()
+    return float(values.min()), float(values.max())
 
 
 def _class_column(columns: Collection[InputColumn], table: InputTable) -> dict[str, InputColumn]:

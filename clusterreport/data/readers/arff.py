@@ -71,7 +71,7 @@ def _row(line: str, number: int, attributes: list[_Attribute]) -> list[str | Non
                 row[int(str(place))] = value
             return row
         return [value for value, _ in zip(values, attributes, strict=True)]
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         raise InputError(
             f"data row {number:,} does not fit the {len(attributes)} attributes. Give each one value, "
             "and quote values that hold commas or spaces."

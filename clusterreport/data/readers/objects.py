@@ -174,9 +174,7 @@ def _object_table(data: Any) -> InputTable:
         matrix = _sparse_table(frame.sparse.to_coo()).sparse
         return InputTable(pd.DataFrame(index=frame.index), names, source, is_named, is_indexed, matrix)
     check_shape(*frame.shape)
-    frame = frame.copy(deep=False)  # set_axis would copy the values under pandas 2
-    frame.columns = names
-    return InputTable(frame, names, source, is_named, is_indexed)
+    return InputTable(frame.set_axis(names, axis=1), names, source, is_named, is_indexed)
 
 
 def is_path(data: Any) -> bool:

@@ -53,7 +53,7 @@ def read_regular(
             },
             compression=None,
         )
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return None
     if not isinstance(cells.index, pd.RangeIndex) or cells.pop(spare).notna().any():
         return None

@@ -147,7 +147,7 @@ def _histogram(ax: Axes, draws: Floats, floor: int, narrowest: float) -> None:
     """Bins stay visible, however far away the observed value lies."""
     slack = max(narrowest - float(np.ptp(draws)), 0) / 2
     count = int(np.clip(np.ptp(draws) / narrowest, 1, np.clip(np.sqrt(2 * len(draws)), 10, 30)))
-    counts, edges = np.histogram(draws, count, (draws.min() - slack, draws.max() + slack))
+    counts, edges = np.histogram(draws, count, (float(draws.min()) - slack, float(draws.max()) + slack))
     bars = zip(edges, floor + 0.5 * counts / counts.max(), strict=False)
     step = edges[1] - edges[0]
     fill(ax, [(box(x + 0.07 * step, x + step, floor, top), ink(0.3)) for x, top in bars if top > floor])

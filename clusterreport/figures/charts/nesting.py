@@ -160,7 +160,7 @@ def _draw_tree(
     n = len(tree) + 1
     count = min(n, int(np.clip(k + 4, *_BRANCHES)))
     branches, links = _layout(tree, count)
-    top = tree[:, 2].max() or 1.0
+    top = float(tree[:, 2].max()) or 1.0
     wide, _ = frame(ax, 180, right=44, bottom=16)
     ax.set(xlim=(-0.7, count - 0.3), ylim=(0 if labels is None else -1.15 * _STRIP * top, 1.03 * top))
     ax.xaxis.set_visible(False)
@@ -174,7 +174,7 @@ def _draw_tree(
         marks.line(ax, ax.get_xlim(), (cut, cut), CONTRAST, linestyle=(0, (4, 2)))
         write(ax, count - 0.3, cut, f"k = {k}", dx=4, color=CONTRAST)
     members = _members(tree, branches)
-    sizes = [number(size) for size in np.bincount(members)]
+    sizes = [number(size) for size in np.bincount(members).tolist()]
     if max(map(width, sizes)) < wide / count:
         for x, size in [*enumerate(sizes), (count + 0.5, "rows")]:
             write(ax, x, 0, size, dy=-7, on=ax.get_xaxis_transform(), ha="center", color=ink(MUTED))

@@ -99,7 +99,7 @@ class Headings:
     tags: Sequence[str] = ()  # shorter, for when the labels do not fit
 
     @classmethod
-    def of(cls, clusters: Clusters, codes: Sequence[int], title: str = "") -> "Headings":
+    def of(cls, clusters: Clusters, codes: Sequence[int], title: str = "") -> Headings:
         slots, tags = [clusters.slots[code] for code in codes], [clusters.tags[code] for code in codes]
         return cls([clusters.label(code) for code in codes], title, slots, tags)
 

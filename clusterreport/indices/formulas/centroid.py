@@ -53,7 +53,7 @@ def sd_dis(s: Summaries) -> Floats:
 
 
 def sd_scat(layout: ClusterColumns) -> float:
-    return np.linalg.norm(layout.variances, axis=1).mean() / np.linalg.norm(layout.total_variances)
+    return float(np.linalg.norm(layout.variances, axis=1).mean() / np.linalg.norm(layout.total_variances))
 
 
 def s_dbw(layout: ClusterColumns) -> float:
@@ -102,7 +102,7 @@ def _fuzzy(layout: ClusterColumns, power: int, exponent: int) -> tuple[float, Fl
         given = layout.memberships
         return layout.labels[rows, None] == np.arange(layout.k) if given is None else given[rows]
 
-    sums, masses = 0.0, 0.0
+    sums, masses = np.zeros(1), np.zeros(1)
     for rows, values in layout.runs():
         weights = memberships(rows) ** 2.0
         sums, masses = sums + (values.T @ weights), masses + weights.sum(axis=0)
@@ -113,7 +113,7 @@ def _fuzzy(layout: ClusterColumns, power: int, exponent: int) -> tuple[float, Fl
 
 def xie_beni(layout: ClusterColumns) -> float:
     loss, gaps = _fuzzy(layout, 2, 2)
-    return loss / (layout.n * gaps.min() ** 2)
+    return float(loss / (layout.n * gaps.min() ** 2))
 
 
 def pbm_fuzzy(s: Summaries) -> Floats:

@@ -56,7 +56,7 @@ def scott_symons(layout: ClusterColumns) -> float:
 def trace_cov_w(layout: ClusterColumns) -> float:
     if len(layout.within_matrix) < 2:
         raise Undefined("it needs two columns or more")
-    return layout.within_matrix.var(axis=0, ddof=1).sum()
+    return float(layout.within_matrix.var(axis=0, ddof=1).sum())
 
 
 def cubic_clustering_criterion(layout: ClusterColumns) -> float:

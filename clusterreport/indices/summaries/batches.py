@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import stdtrit
 
 from clusterreport import limits
-from clusterreport._util.numeric import Floats, Integers, cached
+from clusterreport._util.numeric import Floats, Integers
 from clusterreport._util.tasks import Runner, generator
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.geometry.sampling import sample_rows
@@ -88,11 +89,11 @@ class ScoredRows:
             return self._pair_sample
         return None
 
-    @cached
+    @cached_property
     def _pair_sample(self) -> Sample:
         return self._draw(PAIR_SAMPLE_ROWS)
 
-    @cached
+    @cached_property
     def _matrix_sample(self) -> Sample:
         return self._draw(MATRIX_ROWS)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from clusterreport._util.numeric import Floats, Integers, cached, kernel
+from clusterreport._util.numeric import Floats, Integers, kernel
 from clusterreport.indices.summaries.columns import ROUNDING, ClusterColumns
 from clusterreport.indices.summaries.partitions import Partitions, cluster_sums
 
@@ -18,15 +19,15 @@ class Centroids:
     gaps: Floats  # per pair of clusters: distance between their centroids
     total_length: Floats  # per partition: summed distance to the centre of all its rows
 
-    @cached
+    @cached_property
     def within(self) -> Floats:
         return self.squares.sum(axis=1)
 
-    @cached
+    @cached_property
     def between(self) -> Floats:
         return np.einsum("pa,pb,pab->p", self.sizes, self.sizes, self.gaps**2) / (2 * self.sizes.sum(axis=1))
 
-    @cached
+    @cached_property
     def radii(self) -> Floats:
         return self.lengths / np.maximum(self.sizes, 1)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from clusterreport._util.numeric import Floats, Integers, Matrix, cached
+from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport.geometry.embedding import WIDE_COLUMNS
 from clusterreport.indices.index import Undefined
 
@@ -42,23 +43,23 @@ class ClusterColumns:
         sums = sparse.csc_array(members, shape=(self.k, len(rows))) @ values
         return sums.toarray() if sparse.issparse(sums) else sums
 
-    @cached
+    @cached_property
     def sizes(self) -> Floats:
         return np.bincount(self.labels + 1, self.weights, self.k + 1)[1:].astype(float)
 
     @property
     def n(self) -> float:
-        return self.sizes.sum()
+        return np.float64(self.sizes.sum())
 
-    @cached
+    @cached_property
     def centroids(self) -> Floats:
         return sum(self.cluster_sums(rows, values) for rows, values in self.runs()) / self.sizes[:, None]
 
-    @cached
+    @cached_property
     def centre(self) -> Floats:
         return self.sizes @ self.centroids / self.n
 
-    @cached
+    @cached_property
     def variances(self) -> Floats:
         """Clusters × columns."""
         if sparse.issparse(self.points):
@@ -67,11 +68,11 @@ class ClusterColumns:
         squares = sum(self.cluster_sums(rows, residuals**2) for rows, residuals in self._residuals())
         return squares / self.sizes[:, None]
 
-    @cached
+    @cached_property
     def between_variances(self) -> Floats:
         return self.sizes @ (self.centroids - self.centre) ** 2 / self.n
 
-    @cached
+    @cached_property
     def total_variances(self) -> Floats:
         return self.between_variances + self.sizes @ self.variances / self.n
 
@@ -93,11 +94,11 @@ class ClusterColumns:
         """Clusters × clusters: the summed distance from the first one's rows to the second one's centroid."""
         return np.sum([self.cluster_sums(*run) for run in self.distances(self.centroids)], axis=0)
 
-    @cached
+    @cached_property
     def within_matrix(self) -> Floats:
         return self.scatter_matrix(None)
 
-    @cached
+    @cached_property
     def between_matrix(self) -> Floats:
         offsets = self.centroids - self.centre
         return (offsets.T * self.sizes) @ offsets

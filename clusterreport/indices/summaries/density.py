@@ -24,7 +24,7 @@ def density_validities(matrix: Floats, labels: Integers, dimensions: int, power:
         inner[rows], sparseness[cluster] = _inside(_reach(matrix, cores, rows, rows))
     for cluster, within in sparseness.items():
         own, others = (np.flatnonzero(inner & side) for side in (labels == cluster, labels != cluster))
-        between = _reach(matrix, cores, own, others).min()
+        between = float(_reach(matrix, cores, own, others).min())
         if larger := max(between, within):
             validities[cluster] = (between / larger) ** power - (within / larger) ** power
     return validities

@@ -6,10 +6,11 @@ cell's sum, least and greatest distance are then folded into one cluster of each
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from clusterreport._util.numeric import Floats, Integers, cached, kernel
+from clusterreport._util.numeric import Floats, Integers, kernel
 from clusterreport._util.tasks import Runner
 from clusterreport.geometry.space import BLOCK_ROWS, Space
 from clusterreport.indices.summaries.partitions import Partitions, cluster_sums
@@ -55,7 +56,7 @@ class Pairs:
         """Partitions × rows: the distance to the nearest row of another cluster, NaN for noise."""
         return self.per_row[NEAREST_OTHER]
 
-    @cached
+    @cached_property
     def silhouettes(self) -> Floats:
         return self.per_cluster[WIDTH_SUM] / np.maximum(self.partitions.masses, 1)
 
@@ -67,12 +68,12 @@ class Pairs:
     def separations(self) -> Floats:
         return self.per_cluster[SEPARATION]
 
-    @cached
+    @cached_property
     def own_counts(self) -> Floats:
         stack = self.partitions
         return stack.masses**2 - cluster_sums(stack.labels, stack.weights**2, stack.width)
 
-    @cached
+    @cached_property
     def other_counts(self) -> Floats:
         masses = self.partitions.masses
         return masses * (masses.sum(axis=1, keepdims=True) - masses)
@@ -86,27 +87,27 @@ class Pairs:
     def other_means(self) -> Floats:
         return self.per_cluster[OTHER_SUM] / np.maximum(self.other_counts, 1)
 
-    @cached
+    @cached_property
     def count(self) -> Floats:
         return (self.own_counts + self.other_counts).sum(axis=1)
 
-    @cached
+    @cached_property
     def share_between(self) -> Floats:
         return self.other_counts.sum(axis=1) / self.count
 
-    @cached
+    @cached_property
     def mean_within(self) -> Floats:
         return self.per_cluster[OWN_SUM].sum(axis=1) / self.own_counts.sum(axis=1)
 
-    @cached
+    @cached_property
     def mean_between(self) -> Floats:
         return self.per_cluster[OTHER_SUM].sum(axis=1) / self.other_counts.sum(axis=1)
 
-    @cached
+    @cached_property
     def mean(self) -> Floats:
         return self.mean_within + self.share_between * (self.mean_between - self.mean_within)
 
-    @cached
+    @cached_property
     def deviation(self) -> Floats:
         """The standard deviation of the distances; NaN where they are all the same."""
         variance = self.squares / self.count - self.mean**2

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from clusterreport._util.numeric import Flags, Floats, Integers, cached, kernel
+from clusterreport._util.numeric import Flags, Floats, Integers, kernel
 from clusterreport.clustering.candidates import Candidate
 
 
@@ -18,7 +19,7 @@ class Partitions:
     weights: Floats  # per row: how many rows of the table it stands for
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate]) -> "Partitions":
+    def of(cls, candidates: Sequence[Candidate]) -> Partitions:
         labels = np.array([candidate.labels for candidate in candidates], dtype=np.int16)
         weights = np.ones(labels.shape[1])
         sizes = cluster_sums(labels, weights, int(labels.max()) + 1)
@@ -28,37 +29,37 @@ class Partitions:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, rows: Integers, weights: Floats) -> "Partitions":
+    def take(self, rows: Integers, weights: Floats) -> Partitions:
         return Partitions(self.labels.take(rows, axis=1), self.sizes, self.weights[rows] * weights)
 
     @property
     def width(self) -> int:
         return self.sizes.shape[1]
 
-    @cached
+    @cached_property
     def used(self) -> Flags:
         return self.sizes > 0
 
-    @cached
+    @cached_property
     def apart(self) -> Flags:
         """Partitions × clusters × clusters: the pairs of two different clusters."""
         return self.used[:, :, None] & self.used[:, None, :] & ~np.eye(self.width, dtype=bool)
 
-    @cached
+    @cached_property
     def k(self) -> Integers:
         return self.used.sum(axis=1)
 
-    @cached
+    @cached_property
     def n(self) -> Floats:
         """Rows that are in a cluster."""
         return self.sizes.sum(axis=1)
 
-    @cached
+    @cached_property
     def masses(self) -> Floats:
         """The weight of each cluster's rows: its size, or a sample's estimate of it."""
         return cluster_sums(self.labels, self.weights, self.width)
 
-    @cached
+    @cached_property
     def covers(self) -> tuple[Integers, Integers]:
         """The sets of clustered rows as one-cluster partitions, and which of them each partition divides."""
         noisy = np.flatnonzero(self.labels.min(axis=1) < 0)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from clusterreport._util.numeric import Floats, Integers, Matrix, cached
+from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport._util.tasks import Runner
 from clusterreport.geometry.space import Space
 from clusterreport.indices.index import Undefined, attempt
@@ -27,10 +28,10 @@ class Summaries:
     memberships: Sequence[Floats | None] = ()
     linkages: bool = False  # whether the pass over pairs also keeps distances between clusters
     runner: Runner | None = None
-    whole: "Summaries | None" = None  # the table of which these rows are a sample
+    whole: Summaries | None = None  # the table of which these rows are a sample
     _layouts: dict[int, ClusterColumns] = field(default_factory=dict)
 
-    def sample(self, space: Space, rows: Integers, weights: Floats, runner: Runner | None) -> "Summaries":
+    def sample(self, space: Space, rows: Integers, weights: Floats, runner: Runner | None) -> Summaries:
         """The same partitions on `space`, which holds `rows` of these."""
         return Summaries(space, self.partitions.take(rows, weights), (), self.linkages, runner, self)
 
@@ -42,7 +43,7 @@ class Summaries:
     def n(self) -> Floats:
         return self.partitions.n
 
-    @cached
+    @cached_property
     def points(self) -> Matrix:
         """The rows as points with a mean."""
         space = self.space
@@ -51,7 +52,7 @@ class Summaries:
         is_small = len(space) * space.points.shape[1] <= _SMALL_SPARSE_CELLS
         return space.points.toarray() if space.is_sparse and is_small else space.points
 
-    @cached
+    @cached_property
     def centroids(self) -> Centroids:
         """Always those of the whole table."""
         if self.whole:
@@ -72,7 +73,7 @@ class Summaries:
     def each(self, formula: Callable[[ClusterColumns], Any]) -> list[Any]:
         return [attempt(formula, layout) for layout in self.layouts()]
 
-    @cached
+    @cached_property
     def to_centroids(self) -> Floats:
         """Per pair of clusters: the mean distance from the rows of each to the centroid of the other."""
         means = np.zeros(self.partitions.apart.shape)
@@ -81,16 +82,16 @@ class Summaries:
             means[place, : layout.k, : layout.k] = (sums + sums.T) / np.add.outer(sizes, sizes)
         return means
 
-    @cached
+    @cached_property
     def pairs(self) -> Pairs:
         return summarise_pairs(self.space, self.partitions, self.linkages, self.runner)
 
-    @cached
+    @cached_property
     def matrix(self) -> Floats:
         """Every distance. Only indices that need "matrix" may ask, which bounds the rows."""
         return self.space.distances_to(slice(None))
 
-    @cached
+    @cached_property
     def ranks(self) -> Ranks:
         from scipy.spatial.distance import pdist, squareform
 
@@ -99,6 +100,6 @@ class Summaries:
         lengths = pdist(self.space.points) if plain else squareform(self.matrix, checks=False)
         return summarise_ranks(lengths, self.partitions)
 
-    @cached
+    @cached_property
     def widest_gaps(self) -> Floats:
         return widest_gaps(self.matrix, self.partitions)

@@ -75,6 +75,6 @@ def widest_gaps(matrix: Floats, partitions: Partitions) -> Floats:
         rows = np.flatnonzero(partitions.labels[place] == cluster)
         key = rows.tobytes()
         if key not in known:
-            known[key] = spanning_tree(matrix[np.ix_(rows, rows)]).heights.max(initial=0)
+            known[key] = float(spanning_tree(matrix[np.ix_(rows, rows)]).heights.max(initial=0))
         gaps[place, cluster] = known[key]
     return gaps

@@ -49,7 +49,7 @@ def _is_untouched_export(path: Path) -> bool:
             with book.open("xl/worksheets/sheet1.xml") as part:
                 summary = part.read(2**22)
             written_at = {entry.date_time for entry in book.infolist()}
-    except (OSError, KeyError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except OSError, KeyError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error:
         return False
     is_summary = all(b"<is><t>%b</t></is>" % item in summary for item in (b"Verdict", b"Fingerprint"))
     return is_summary and len(dates) == 2 and dates[0] == dates[1] and len(written_at) == 1
