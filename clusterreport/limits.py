@@ -21,6 +21,8 @@ FIT_ROWS = 5_000  # built-in algorithms fit this many rows, then label the rest
 TEST_ROWS = 2_000  # null draws and resamples use the whole table up to here
 DRAW_ROWS = 1_000  # beyond that, the hard analysis and the Gap statistic use a sample of this size
 
+COLOURS = 8  # in the palette; further clusters repeat them with other shapes
+
 _FEWER_ROWS = "Validate a random sample of the rows."
 _FEWER_COLUMNS = "Select columns, or reduce them first, for example to principal components."
 

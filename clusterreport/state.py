@@ -15,6 +15,7 @@ from clusterreport.analyses.changes.result import Comparison, Side
 from clusterreport.analyses.changes.trend import Trend
 from clusterreport.analyses.gap import GapResult
 from clusterreport.analyses.hard import DrawCache, HardResult
+from clusterreport.analyses.merging import carried_colours
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve
 from clusterreport.analyses.profiles.result import Profiles
 from clusterreport.analyses.projection import Projection
@@ -169,8 +170,7 @@ class Results:
         if self.comparison and self.comparison.current.candidate == candidate.name:
             return self.comparison.current.colours
         if candidate.merged_from and self.candidates:
-            slots = self.colours(self.candidates[candidate.merged_from[-1]])
-            return tuple(slots[largest] for largest, *_ in candidate.parts)
+            return carried_colours(candidate, self.colours(self.candidates[candidate.merged_from[-1]]))
         return tuple(range(candidate.k))
 
     def as_run(self) -> Run:

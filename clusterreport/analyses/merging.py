@@ -1,6 +1,6 @@
 """A candidate with its unreal boundaries merged, and how it joins results that were reached without it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from clusterreport.analyses.verdict.recommendation import Recommendation
 from clusterreport.analyses.verdict.verdict import Verdict
 from clusterreport.clustering.candidates import Candidate, Candidates, is_name
 from clusterreport.clustering.search import repeats
+from clusterreport.limits import COLOURS
 
 SUFFIX = " merged"
 
@@ -49,6 +50,17 @@ def carried_names(merged: Candidate, given: Mapping[int, str]) -> dict[int, str]
     """The names that the analyst gave to the parts of each cluster."""
     names = (" + ".join(given[part] for part in own if part in given) for own in merged.parts)
     return {code: name for code, name in enumerate(names) if name}
+
+
+def carried_colours(merged: Candidate, before: Sequence[int]) -> tuple[int, ...]:
+    """Each cluster keeps its largest part's palette slot, unless that repeats a colour while one is free."""
+    slots = [before[largest] for largest, *_ in merged.parts]
+    for code in sorted(range(len(slots)), key=slots.__getitem__, reverse=True):
+        colours = [slot % COLOURS for slot in slots]
+        free = [colour for colour in range(COLOURS) if colour not in colours]
+        if free and colours.count(colours[code]) > 1:
+            slots[code] = free[0]
+    return tuple(slots)
 
 
 def _verdict(before: Verdict, again: Verdict) -> Verdict:

@@ -1,8 +1,11 @@
 """Merging is one click, and can be undone."""
 
+import numpy as np
 from playwright.sync_api import expect
 
-from tests.test_merging import CUT, TRUE, session
+from clusterreport.figures.toolkit.palette import PALETTE
+from clusterreport.limits import COLOURS
+from tests.test_merging import CUT, ROWS, TRUE, session
 from tests.widgets.screen import Screen
 
 ARC = "1 arc joins those with no real boundary between them."
@@ -45,3 +48,22 @@ def test_in_a_browser(lab):
     expect(screen.button("Undo merge")).to_be_hidden()
     assert screen.kernel("session.labels().nunique()") == "4"
     screen.page.close()
+
+
+def test_a_merge_leaves_no_two_clusters_in_one_colour():
+    # Nine parts need more colours than there are, and the ninth is a cluster by itself.
+    slices = np.argsort(np.argsort(ROWS["a"].to_numpy()[100:200])) * 7 // 100
+    made = session(partitions={"cut": np.r_[[0] * 100, 1 + slices, [8] * 100]}).run()
+    view = made.widget()
+
+    def colours():
+        scene, _ = view._map._answer({"kind": "scene"})
+        return [group["colour"] for group in scene["groups"]]
+
+    before = colours()
+    assert before[0] == before[8]
+    view.press("merge").wait()
+    after = colours()
+    assert len(set(after)) == len(after) < 9
+    assert after[0] == before[0] and after[1] in before[1:8]
+    assert len(PALETTE) == COLOURS
