@@ -17,6 +17,7 @@ from clusterreport.findings.subject import Subject
 from clusterreport.findings.wording import count
 from clusterreport.report import record
 from clusterreport.state import Results
+from clusterreport.widgets.folder import Folder
 from clusterreport.widgets.map import LiveMap
 from clusterreport.widgets.markup import (
     caption,
@@ -33,7 +34,7 @@ from clusterreport.widgets.pages import candidate_options, tables_html
 from clusterreport.widgets.saved_summary import SavedSummary
 from clusterreport.widgets.segment_offer import SegmentOffer
 from clusterreport.widgets.state import WidgetState
-from clusterreport.widgets.tabs import all_tabs
+from clusterreport.widgets.tabs import tab_makers
 
 if TYPE_CHECKING:
     from clusterreport.session import ValidationSession
@@ -52,8 +53,7 @@ class Explorer(w.VBox):
         self._shared = shared = WidgetState(session, self._draw)
         self._header, self._intro, self._map = Header(shared), w.HTML(), LiveMap(shared)
         self._offer = SegmentOffer(shared)
-        self._tabs = all_tabs(shared, self._map)
-        self._folder = w.Tab(self._tabs, titles=[tab.title for tab in self._tabs])
+        self._folder = Folder(tab_makers(shared, self._map))
         shared.watch("tab", self._folder, trait="selected_index")
         shared.controls["cancel"] = shared.worker.cancel_button
         rules = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
@@ -74,6 +74,9 @@ class Explorer(w.VBox):
 
     @property
     def controls(self) -> dict[str, w.Widget]:
+        """Those of every tab, whether or not it has been opened."""
+        with self._shared.lock:
+            self._folder.make_all()
         return self._shared.controls
 
     def go(self, tab: str, page: str | None = None) -> Self:
@@ -84,7 +87,7 @@ class Explorer(w.VBox):
         with self._shared.together():
             self._folder.selected_index = titles.index(tab)
             if page is not None:
-                _assign(self._tabs[titles.index(tab)].picker, "page", page)
+                _assign(self._folder.tab(tab).picker, "page", page)
         return self
 
     def set(self, **values: Any) -> Self:
@@ -115,11 +118,11 @@ class Explorer(w.VBox):
 
     def borderline(self) -> pd.DataFrame:
         """The borderline rows of the candidate on show."""
-        return self._shared.session.borderline(self.controls["candidate"].value)
+        return self._shared.session.borderline(self._shared.controls["candidate"].value)
 
     def selection(self) -> pd.DataFrame:
         """The rows in the map's lasso, on the input's index, with their cluster in the candidate on show."""
-        if (name := self.controls["candidate"].value) is None:
+        if (name := self._shared.controls["candidate"].value) is None:
             raise InputError("There is no map to select from yet. Run the session first.")
         return self._map.selection(self._shared.subject(name))
 
@@ -140,12 +143,14 @@ class Explorer(w.VBox):
         set_visible(self._intro, subject is None and not self._offer.is_open)
         set_visible(self._folder, subject is not None and not self._offer.is_open)
         if subject:
-            self._tabs[self._folder.selected_index or 0].draw(subject)
+            self._folder.draw(subject)
         else:
             self._intro.value = _before_a_run(self._shared.session.results(), self._shared.worker.busy)
         self.after_redraw()
 
     def _control(self, name: str, kind: type) -> Any:
+        if isinstance(made := self._shared.controls.get(name), kind):
+            return made
         allowed = [known for known, control in self.controls.items() if isinstance(control, kind)]
         if name not in allowed:
             raise unknown("button" if kind is w.Button else "control", name, allowed)

@@ -48,7 +48,7 @@ class WidgetState:
     def __init__(self, session: ValidationSession, draw: Callable[[], None]) -> None:
         self.session, self.notice = session, Notice()
         self._views = _VIEWS[id(session)] = _VIEWS.get(id(session)) or _Views(session)
-        self.pictures, self.worker = self._views.pictures, self._views.worker
+        self.pictures, self.worker, self.lock = self._views.pictures, self._views.worker, self._views.lock
         self.controls: dict[str, w.Widget] = {}
         self._draw, self._watching, self._drawn = draw, True, self._moment()
 
@@ -104,7 +104,7 @@ class WidgetState:
         return self.controls[name]
 
     def act(self, action: Callable[[], None], keep_room: bool = False) -> None:
-        with self._views.lock:
+        with self.lock:
             if not self._watching:  # the control was set by the redraw, not by the user
                 return
             self.notice.clear(keep_room)
@@ -154,7 +154,7 @@ class WidgetState:
 
     @contextmanager
     def _unwatched(self) -> Iterator[None]:
-        with self._views.lock:
+        with self.lock:
             self._watching = False
             try:
                 yield

@@ -73,9 +73,9 @@ def picture(view):
 
 
 def every_page(view):
-    for tab in view.controls["tab"].children:
-        for page in tab.picker.options:
-            view.go(tab.title, page)
+    for title in view.controls["tab"].titles:
+        for page in view.controls[f"{title.lower()}_page"].options:
+            view.go(title, page)
             assert "Error" not in words(view)
             yield page
 
@@ -118,6 +118,19 @@ def test_only_the_open_page_is_drawn_and_only_once(session, drawn):
     view.go("Soft", "Hartigan").go("Verdict").set(candidate="ward-2").set(candidate=session.verdict().best)
     view.go("Soft")
     assert drawn == ["projection", "hartigan", "projection"]
+
+
+def test_a_tab_is_made_only_when_it_is_opened_or_its_control_is_named(session):
+    def made():
+        return [title for title, place in zip(folder.titles, folder.children, strict=True) if place.children]
+
+    view = session.widget()
+    folder = view.children[-1]
+    assert made() == ["Verdict"]
+    view.go("Hard").set(alpha=0.1)
+    assert made() == ["Verdict", "Hard"]
+    view.set(note="From afar")
+    assert session.results().choices.note == "From afar"
 
 
 def test_a_new_name_redraws_a_kept_picture(session):

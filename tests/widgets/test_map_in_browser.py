@@ -97,6 +97,19 @@ def test_fifty_thousand_rows_are_all_drawn_and_lassoed(screen):
     screen.shows("25,600 rows in the lasso")
 
 
+def test_the_page_starts_plotly_while_the_kernel_is_still_at_work(lab):
+    gate = lab.folder / "gate"
+    busy = "import os, time, clusterreport.widgets\nwhile not os.path.exists('gate'): time.sleep(0.1)"
+    page = lab.open("early", busy, "import ipywidgets\nipywidgets.Widget.close_all()\n" + SETUP)
+    page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells'); }")
+    page.wait_for_function("globalThis[Symbol.for('clusterreport.plotly')]?.hasArrived")
+    gate.touch()
+    expect(page.locator(".crw-live")).to_be_visible()
+    lab.reload(page)  # the first sender was closed, so this takes a new one
+    expect(page.locator(".crw-live")).to_be_visible()
+    lab.close(page)
+
+
 def test_the_picture_stays_where_the_map_cannot_load(lab):
     page = lab.open("no-map", SETUP)
     page.route("**/extensions/anywidget/**", lambda route: route.abort())

@@ -1,14 +1,14 @@
 // Draws the kernel's scene with Plotly, and tells the kernel what is pointed at, clicked and lassoed.
 // Users' text goes into the page through textContent alone.
 
-const LIBRARY = Symbol.for("clusterreport.plotly"); // one copy serves every map on the page
+const library = (globalThis[Symbol.for("clusterreport.plotly")] ??= Promise.withResolvers()); // see library.js
 const MOST_SVG_POINTS = 2000; // more are drawn with WebGL
 const MOST_WITHOUT_WEBGL = 10000; // beyond this the picture stays
 const NO_VALUE_COLOUR = "#969696";
 const SHADES = ["#3b2f8f", "#2c7fb8", "#2fb47c", "#c2c923", "#f5a300"];
 const SYMBOLS = {
   "●": "circle", "■": "square", "▲": "triangle-up", "◆": "diamond",
-  "▼": "triangle-down", "✚": "cross", "★": "star", "×": "x",
+  "▼": "triangle-down", "✚": "cross", "★": "star", "◀": "triangle-left", "×": "x",
 };
 const CONFIG = {
   displaylogo: false,
@@ -35,18 +35,6 @@ function asker(model) {
       waiting.set(id, resolve);
       model.send({ kind, id, ...facts });
     });
-}
-
-async function library(ask) {
-  if (!globalThis[LIBRARY]) {
-    const { buffers } = await ask("library");
-    // As a module that leaves alone the page's own Plotly and its module loader.
-    const before = "const module = { exports: {} }, define = undefined, theirs = window.Plotly;\n";
-    const after = "\nwindow.Plotly = theirs; export default module.exports;";
-    const blob = new Blob([before, buffers[0], after], { type: "text/javascript" });
-    globalThis[LIBRARY] ??= import(URL.createObjectURL(blob));
-  }
-  return (await globalThis[LIBRARY]).default;
 }
 
 function hasWebGL() {
@@ -162,7 +150,7 @@ function render({ model, el }) {
   const ask = asker(model);
   const [plot, key, tip] = [element("div", "crw-plot"), element("div", "crw-key"), element("dl", "crw-tip")];
   const resizing = new ResizeObserver(() => plot.clientWidth && Plotly.Plots.resize(plot));
-  let Plotly, loading, shown, canUseWebGL;
+  let Plotly, shown, canUseWebGL;
   let latest = 0;
   tip.hidden = true;
   el.classList.add("cr", "tex2jax_ignore", "mathjax_ignore");
@@ -170,9 +158,8 @@ function render({ model, el }) {
 
   async function draw() {
     const turn = ++latest;
-    loading ??= library(ask); // first, so that the browser parses it while the kernel makes the scene
     const scene = await ask("scene");
-    Plotly = await loading;
+    Plotly = await library.promise;
     if (turn !== latest) return;
     if (scene.failed) return el.classList.remove("crw-live");
     const [rows, xs, ys, shades, lassoed] = scene.buffers.map(

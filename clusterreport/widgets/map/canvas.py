@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from anywidget import AnyWidget
-from plotly.offline import get_plotlyjs
 from traitlets import Int
 
 Answer = tuple[dict[str, Any], list[bytes]]
 
 
 class Canvas(AnyWidget):
-    """The browser asks for the library and the rows, so neither is in the state that a notebook may save."""
+    """The browser asks for the rows, so they are not in the state that a notebook may save."""
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     revision = Int().tag(sync=True)  # a change makes the browser ask for the scene again
@@ -23,6 +22,5 @@ class Canvas(AnyWidget):
         self.on_msg(self._reply)
 
     def _reply(self, _: Any, request: dict[str, Any], _buffers: Any) -> None:
-        answer = ({}, [get_plotlyjs().encode()]) if request["kind"] == "library" else self._answer(request)
-        content, buffers = answer or ({"failed": True}, [])
+        content, buffers = self._answer(request) or ({"failed": True}, [])
         self.send(content | {"id": request["id"]}, buffers)

@@ -19,6 +19,7 @@ from clusterreport.findings.wording import count
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.report.environment import environment
 from clusterreport.state import Results
+from clusterreport.widgets.library import open_library
 from clusterreport.widgets.map import columns
 from clusterreport.widgets.map.canvas import Answer, Canvas
 from clusterreport.widgets.markup import dropdown, row, set_options, set_visible, text
@@ -52,6 +53,7 @@ class LiveMap:
             [
                 Panel(self._picture).add_class("crw-chart").add_class("crw-unless-live"),
                 w.Box([self._canvas]).add_class("crw-canvas"),
+                w.Box([open_library()], layout={"display": "none"}),
                 row(self._across, self._up, self._colour),
                 Panel(self._layout_line).add_class("crw-if-live"),
                 Panel(self._lasso_line).add_class("crw-if-live"),
