@@ -41,6 +41,7 @@ def test_every_tab_and_page_opens(screen):
     for tab in screen.widget.get_by_role("tab").all():
         screen.go(tab.inner_text())
         expect(tab).to_have_attribute("aria-selected", "true")
+        expect(screen.widget.locator(".crw-page:visible")).to_have_count(1)  # made when first opened
         for page in screen.widget.locator(".widget-toggle-button:visible").all():
             body = screen.widget.locator(".crw-page:visible")
             before = None if "mod-active" in page.get_attribute("class") else body.text_content()
