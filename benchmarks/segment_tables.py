@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.spatial.distance import pdist
+from scipy.special import expit
 
 
 def _lognormal(rng, z):
@@ -31,6 +32,24 @@ def _zeros(rng, z):
     return (amounts - np.quantile(amounts, rng.uniform(0, 0.15))).clip(0)
 
 
+def _many_zeros(rng, z):
+    amounts = _lognormal(rng, z)
+    return (amounts - np.quantile(amounts, rng.uniform(0, 0.8))).clip(0)
+
+
+def _chance_zeros(rng, z):
+    return _lognormal(rng, z) * (rng.random(len(z)) < expit(rng.uniform(-1, 3) + 2 * z / z.std()))
+
+
+def _small_counts(rng, z):
+    return np.floor(np.exp(rng.uniform(-0.5, 1.5) + z * rng.uniform(0.8, 1.4) / z.std()))
+
+
+def _rates(rng, z):
+    trials = 1 + rng.poisson(rng.uniform(3, 30), len(z))
+    return rng.binomial(trials, expit(rng.uniform(-3, -1) + 1.5 * z / z.std())) / trials
+
+
 # How a column of normal groups is bent, and the shape of each group before that.
 FAMILIES = {
     "log-normal": (_lognormal, "round"),
@@ -43,6 +62,14 @@ FAMILIES = {
     "amounts with zeros": (_zeros, "round"),
     "lopsided groups": (lambda rng, z: z + 30, "lopsided"),
 }
+# Heaps of zeros erase part of what sets the groups apart, so no method gets these groups back whole.
+HEAPED = {
+    "many zeros": (_many_zeros, "round"),
+    "zeros by chance": (_chance_zeros, "round"),
+    "small counts": (_small_counts, "round"),
+    "rates": (_rates, "round"),
+}
+_ALL = FAMILIES | HEAPED
 
 
 def _group(rng, n, width, shape):
@@ -58,8 +85,8 @@ def _group(rng, n, width, shape):
 
 def groups(family, k, seed):
     """A table and its true groups. The nearest two centres are 3 to 4.5 standard deviations apart."""
-    rng = np.random.default_rng([seed, k, list(FAMILIES).index(family)])
-    bend, shape = FAMILIES[family]
+    rng = np.random.default_rng([seed, k, list(_ALL).index(family)])
+    bend, shape = _ALL[family]
     n, width = rng.choice([400, 800, 1500, 3000]), rng.choice([2, 3, 3, 4, 5, 6, 8, 12])
     trials = rng.standard_normal((rng.choice([3, 30]), k, width))
     centres = max(trials, key=lambda trial: pdist(trial).min() / pdist(trial).mean())

@@ -1,6 +1,7 @@
 """aim="segments": how often it finds a known k, how honest it stays on clouds, and real customer tables.
 
 python benchmarks/segments.py groups [tables per family and k]
+python benchmarks/segments.py zeros [tables per family and k]
 python benchmarks/segments.py clouds [tables per family]
 python benchmarks/segments.py tables FOLDER
 """
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from segment_tables import FAMILIES, cloud, groups
+from segment_tables import FAMILIES, HEAPED, cloud, groups
 from sklearn.metrics import adjusted_rand_score
 
 from clusterreport import ValidationSession
@@ -37,6 +38,23 @@ def on_groups(sets=3):
         found = {title: best_of(segmented(table, k=ks)) for title, ks in RANGES.items()}
         right = {f"right k, {title}": one.k == k for title, one in found.items()}
         rows.append({"family": family, **right, "ARI": adjusted_rand_score(truth, found["4 to 6"].labels)})
+    return with_mean(rows)
+
+
+def peer(table, k, seed=0):
+    """k-means on the same columns as log(1 + x), standardised, under the same resamples."""
+    return segmented(np.log1p(table), algorithms="kmeans", k=k, transform="none", random_state=seed)
+
+
+def on_zeros(sets=3):
+    rows = []
+    for family, k, seed in product(HEAPED, (4, 5, 6), range(FIRST_SEED, FIRST_SEED + int(sets))):
+        table, truth = groups(family, k, seed)
+        row = {"family": family}
+        for whose, session in {"ours": segmented(table, k=k), "k-means": peer(table, k)}.items():
+            row[f"ARI, {whose}"] = adjusted_rand_score(truth, best_of(session).labels)
+            row[f"weakest Jaccard, {whose}"] = weakest_jaccard(session)
+        rows.append(row)
     return with_mean(rows)
 
 
@@ -68,16 +86,12 @@ def weakest_jaccard(session):
 
 
 def on_tables(folder):
-    """k-means gets the same columns as log(1 + x), standardised, and the same resamples."""
     rows = {}
     for name, (title, ks) in product(TABLES, (RANGES | {"default": None}).items()):
         sessions = [segmented(Path(folder, f"{name}.csv"), k=ks, random_state=seed) for seed in range(5)]
         found, dataset = [best_of(session) for session in sessions], sessions[0].dataset
-        logged = np.log1p(dataset.table[list(dataset.notes.features)])
-        peers = [
-            segmented(logged, algorithms="kmeans", k=one.k, transform="none", random_state=seed)
-            for seed, one in enumerate(found)
-        ]
+        columns = dataset.table[list(dataset.notes.features)]
+        peers = [peer(columns, one.k, seed) for seed, one in enumerate(found)]
         rows[name, title] = {
             "k": "/".join(sorted({str(one.k) for one in found})),
             "smallest share": min(one.sizes.min() / len(one.labels) for one in found),
@@ -90,5 +104,5 @@ def on_tables(folder):
 
 
 if __name__ == "__main__":
-    part = {"groups": on_groups, "clouds": on_clouds, "tables": on_tables}[sys.argv[1]]
+    part = {"groups": on_groups, "zeros": on_zeros, "clouds": on_clouds, "tables": on_tables}[sys.argv[1]]
     print(part(*sys.argv[2:]).round(3).to_string())

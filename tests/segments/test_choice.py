@@ -80,6 +80,16 @@ def test_long_tails_are_drawn_in_unless_the_user_says_otherwise():
         assert not segmented(rows, features=None, **obeyed).dataset.notes.transformed
 
 
+def test_a_heap_of_zeros_does_not_turn_an_amount_into_none_or_some():
+    rng = np.random.default_rng(0)
+    spend = rng.lognormal(4, 1, 1000) * (rng.random(1000) < 0.4)
+    rows = pd.DataFrame({"spend": spend, "age": rng.normal(size=1000)})
+    seen = segmented(rows, features=None).dataset.values[:, 0]
+    low, high = np.percentile(seen[spend > 0], [10, 90])
+    assert low == pytest.approx(np.log(2), abs=0.01)  # from 0, where the zeros stay
+    assert high - low > 2 * low
+
+
 def test_new_rows_get_the_labels_that_the_centres_give():
     rows = customers(n=6000)
     made = segmented(rows, k=5, n_resamples=2)

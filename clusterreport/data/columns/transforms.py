@@ -109,7 +109,8 @@ def _log_unit(column: Floats) -> float:
 def evening_unit(column: Floats) -> float | None:
     """The `log_unit` that leaves one column least skewed, or None if it has no long right tail.
 
-    A small unit is the plain logarithm, and a large one changes little.
+    A small unit is the plain logarithm, and a large one changes little. No unit evens out a heap of zeros:
+    trying to only pushes them away from the smallest amounts, until the column says just "none or some".
     """
     sample = _sample(column, _UNIT_ROWS)
     is_graded = ((sample > sample.min()) & (sample < sample.max())).any()
@@ -117,7 +118,8 @@ def evening_unit(column: Floats) -> float | None:
         return None
     sizes = np.abs(sample[sample != 0])
     units = np.geomspace(np.percentile(sizes, 1) / 10, sizes.max(), _UNITS_TRIED)
-    return float(units[np.abs(_skews(np.sign(sample) * np.log1p(np.abs(sample) / units))).argmin()])
+    evenest = float(units[np.abs(_skews(np.sign(sample) * np.log1p(np.abs(sample) / units))).argmin()])
+    return max(evenest, _log_unit(sample)) if (sample == 0).any() else evenest
 
 
 def is_transformed(feature: Feature) -> bool:
