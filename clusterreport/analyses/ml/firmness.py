@@ -10,7 +10,7 @@ from clusterreport.geometry.space import Space
 # A sample keeps ten rows of a small cluster, so each has nine neighbours of its own.
 MOST_NUDGES = 9
 _LEAST_ROOM = 0.01
-_Z_95, _Z_95_ONE_SIDED = 1.96, 1.645
+_Z_95_ONE_SIDED = 1.645
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +71,3 @@ def tied_ranks(values: Floats, influences: list[Floats]) -> Integers:
             leader = place
         ranks[entry] = leader + 1
     return ranks
-
-
-def wilson_interval(hits: Integers, trials: Integers) -> tuple[Floats, Floats]:
-    """The 95% interval of a share; 0 to 1 where there were no trials."""
-    centre = hits + _Z_95**2 / 2
-    reach = _Z_95 * np.sqrt(hits * (trials - hits) / np.maximum(trials, 1) + _Z_95**2 / 4)
-    low, high = np.clip(np.array([centre - reach, centre + reach]) / (trials + _Z_95**2), 0, 1)
-    return low, high

@@ -18,9 +18,9 @@ from clusterreport.analyses.ml.firmness import (
     mean_firmness,
     nudges,
     tied_ranks,
-    wilson_interval,
 )
 from clusterreport.analyses.ml.rho import check_score, confusion_matrix, rho, score_name
+from clusterreport.analyses.wilson import wilson_interval
 from clusterreport.clustering.algorithms.kmeans import kmeans
 from clusterreport.clustering.candidates import Candidate, Candidates, cluster_sample
 from clusterreport.clustering.registry import BUILT_IN, Workspace
@@ -263,7 +263,7 @@ def _ranked(entries: dict[str, dict[str, Any]], influences: dict[str, Floats]) -
 
 def _recall(scored: _Scored) -> pd.DataFrame:
     rows, hits = scored.confusion.sum(axis=1), scored.confusion.diagonal()
-    low, high = wilson_interval(hits, rows)
+    low, high = wilson_interval(hits / np.maximum(rows, 1), rows)
     recall = hits / np.where(rows > 0, rows, np.nan)
     columns = {"rows": rows, "recall": recall, "low": low, "high": high, "nudged": scored.firmness.by_cluster}
     return pd.DataFrame(columns, index=pd.RangeIndex(len(rows), name="cluster"))

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
 from clusterreport._util.numeric import Floats, Integers
+from clusterreport.analyses.wilson import wilson_interval
 
 STATISTICS = ("total", "share", "mean")
 
@@ -52,7 +53,7 @@ def value_table(
             "mean": _bounds(mean, reach * errors["mean"], "log" if is_amount else "plain"),
         }
         if is_rate(values):
-            bounds["mean"] = _wilson(mean, sums.effective_rows, stdtrit(np.inf, 1 - alpha / 2))
+            bounds["mean"] = wilson_interval(mean, sums.effective_rows, alpha)
     table = pd.DataFrame()
     for name, estimate in zip(STATISTICS, (sums.total, share, mean), strict=True):
         table[name], table[f"{name}_low"], table[f"{name}_high"] = estimate, *bounds[name]
@@ -99,10 +100,3 @@ def _bounds(estimate: Floats, margin: Floats, scale: str) -> tuple[Floats, Float
     to_scale, back, slope = (logit, expit, 1 - estimate) if scale == "logit" else (np.log, np.exp, 1.0)
     centre, step = to_scale(estimate), np.where(margin == 0, 0, margin / (estimate * slope))
     return np.minimum(back(centre - step), estimate), np.maximum(back(centre + step), estimate)
-
-
-def _wilson(rate: Floats, rows: Floats, z: float) -> tuple[Floats, Floats]:
-    """Unlike the plain interval, it has a width even where no row says yes."""
-    centre = (rate + z**2 / (2 * rows)) / (1 + z**2 / rows)
-    margin = z * np.sqrt(rate * (1 - rate) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
-    return (centre - margin).clip(0, rate), (centre + margin).clip(rate, 1)
