@@ -61,15 +61,16 @@ def kind(subject: Subject) -> Iterator[Finding]:
         False: "No natural clusters were found, so the segments cut up one continuous range.",
         None: "Whether the data has natural clusters is not known.",
     }[subject.has_structure]
+    # Without clusters, the finding on structure gives this advice.
+    step = "Do not present the segments as natural types." if subject.has_structure else ""
     if subject.kind == CONSTRUCTIVE:
         statement = (
             f"These {subject.parts} are a practical division, which another sample may draw differently."
         )
-        yield Finding("segment_kind", "caution", statement, nature)
+        yield Finding("segment_kind", "caution", statement, nature, step)
     else:
-        yield Finding(
-            "segment_kind", "note", f"These {subject.parts} are a practical, reproducible division.", nature
-        )
+        statement = f"These {subject.parts} are a practical, reproducible division."
+        yield Finding("segment_kind", "note", statement, nature, step)
 
 
 def as_segments(finding: Finding, kind: str) -> Finding:

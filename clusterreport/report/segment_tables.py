@@ -116,6 +116,7 @@ def _values(segments: Segments, titles: dict[int, str], column: str) -> Table:
             *(of_mean(own["mean"]), span(own, "mean", of_mean)),
         )
         rows.append(Row((Cell(title, "long"), *(Cell(text, "number") for text in figures)), is_overall))
-    headings = "Total", "Interval", "Share", "Interval", "Rate" if is_rate else "Mean", "Interval"
+    total, mean = ("Yeses", "Rate") if is_rate else ("Total", "Mean")
+    headings = total, "Interval", "Share", "Interval", mean, "Interval"
     caption = f"{short(column)}, with {100 * (1 - segments.alpha):.4g}% intervals"
     return Table(caption, (Cell("", ""), *(Cell(text, "number") for text in headings)), tuple(rows), "")

@@ -219,6 +219,14 @@ def test_clusters_that_differ_only_in_spend_are_named_by_it():
     assert "medium spend" in names[0].lower() and "low spend" in names[1].lower()
 
 
+def test_a_cluster_of_zeros_is_not_called_medium():
+    labels, rng = np.repeat(np.arange(4), (400, 300, 150, 150)), np.random.default_rng(0)
+    visits = np.array([0, 10, 10, 0])[labels] + rng.normal(size=1000)
+    returns = rng.lognormal(size=1000) * (rng.random(1000) < np.array([0.02, 0.1, 1, 0.02])[labels])
+    names = describe(pd.DataFrame({"visits": visits, "returns": returns}), labels).names
+    assert names[1] == "High visits" and "high returns" in names[2].lower()
+
+
 def test_the_third_of_four_in_spend_is_not_called_high():
     names = segments([(0, 0), (10, 10), (20, 0), (30, 0)], (700, 100, 60, 40), ["spend", "recency"])
     assert names[1] == "High recency" and "high spend" in names[3].lower()

@@ -66,6 +66,20 @@ def test_the_report_says_that_a_value_was_clustered_on():
     assert "was clustered on" in overview(made.results()).values[0].meaning
 
 
+def test_the_share_of_a_rate_is_not_told_as_an_amount(tmp_path):
+    path = segmented(rows(), k=4, value="churn").export(tmp_path / "a.pdf", summary=True)
+    first, second = (" ".join(page.extract_text().split()) for page in PdfReader(path).pages)
+    assert "share of all yeses in churn" in first
+    assert "Yeses" in second and "Total" not in second
+
+
+def test_segments_that_cut_through_clusters_are_not_to_be_called_natural():
+    for k, is_warned in ((3, False), (5, True)):
+        made = segmented(customers(3, apart=8), k=k).run()
+        assert made.verdict().has_structure
+        assert any("natural types" in step for step in overview(made.results()).next_steps) == is_warned
+
+
 def test_checks_on_segments_need_no_clusters_unless_they_ask_for_them():
     made = segmented(rows(), k=4)
     statuses = {one.name: one.status for one in made.check(k=4, stability=0.5, structure=True).checks}

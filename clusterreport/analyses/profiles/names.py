@@ -90,7 +90,17 @@ class Standings:
             return []
         number = int(parting[alike].sum(axis=0).argmax())
         found = trait(self.sample, cluster, number, float(self.effects[cluster, number]))
-        return [self._among_clusters(cluster, found)]
+        found = self._among_clusters(cluster, found)
+        return [] if _is_middling(found) and not self._lies_between(cluster, number) else [found]
+
+    def _lies_between(self, cluster: int, number: int) -> bool:
+        """Where most rows are 0, a cluster of zeros has a middle rank, and yet is not "medium"."""
+        medians = self._means_and_medians(number)[1]
+        return bool(np.nanmin(medians) < medians[cluster] < np.nanmax(medians))
+
+
+def _is_middling(one: Trait) -> bool:
+    return one.numeric and (not one.effect or (one.statistic == "median" and abs(one.effect) < _NAMED_EFFECT))
 
 
 def _columns(traits: Sequence[Trait]) -> set[str]:
@@ -137,8 +147,7 @@ def _phrase(one: Trait, forms: Mapping[str, str]) -> str:
     """It starts with a word of ours, so a capital never alters the user's text."""
     column = forms[one.column]
     if one.numeric:
-        is_middling = not one.effect or (one.statistic == "median" and abs(one.effect) < _NAMED_EFFECT)
-        height = "medium" if is_middling else "high" if one.effect > 0 else "low"
+        height = "medium" if _is_middling(one) else "high" if one.effect > 0 else "low"
         return f"{height} {column}"
     if one.effect > 0:
         often = "mostly" if one.inside > 0.5 else "more often"

@@ -50,16 +50,18 @@ def share_bars(segments: Segments, clusters: Clusters) -> Drawing:
         f"Bars of each group's share of the rows and of {column}. The most per row is in {name}, "
         f"with {share(rows)} of the rows and {share(value)} of the total."
     )
-    return Drawing(table, alt, partial(_draw, clusters, codes, table.iloc[:, 1:].to_numpy(float), column))
+    # "Share of Revenue" would read as money where the column only says whether a row bought.
+    shared = f"{'all yeses in ' if column in segments.rates else ''}{fit(column, _NAME_ROOM)}"
+    return Drawing(table, alt, partial(_draw, clusters, codes, table.iloc[:, 1:].to_numpy(float), shared))
 
 
-def _draw(clusters: Clusters, codes: list[int], numbers: Floats, column: str, ax: Axes) -> None:
+def _draw(clusters: Clusters, codes: list[int], numbers: Floats, shared: str, ax: Axes) -> None:
     labels, slots = marks.cluster_labels(clusters, codes), [clusters.slots[code] for code in codes]
     frame(ax, _ROW_HEIGHT * len(codes), left=marks.label_margin(labels), right=40, top=4)
     ax.set(xlim=(min(0, np.nanmin(numbers)), np.nanmax(numbers)), ylim=(len(codes) - 0.5, -0.5))
     hide_y_axis(ax)
     scale(ax.xaxis, pattern="{:.0%}")
-    key = f"Grey: share of rows. Coloured: share of {fit(column, _NAME_ROOM)}. {clusters.omission}"
+    key = f"Grey: share of rows. Coloured: share of {shared}. {clusters.omission}"
     label_axes(ax, key.rstrip(". "))
     bars, whiskers = [], []
     for place, ((rows, value, low, high), slot) in enumerate(zip(numbers, slots, strict=True)):
