@@ -252,10 +252,61 @@ def kindred(rng):
     return points, labels, STANDARD
 
 
+def _lineage(rng, k, width):
+    """Centres on a random tree, most of them a short step from another one."""
+    own, step, centres = np.arange(1, width + 1) ** -rng.uniform(0, 0.7), rng.uniform(3, 5.5), []
+    while len(centres) < k:
+        way = rng.standard_normal(width) * own
+        way *= (
+            step
+            * (rng.uniform(0.8, 1.3) if rng.random() < 0.75 else rng.uniform(1.5, 3.5))
+            / np.linalg.norm(way)
+        )
+        centre = way + (centres[rng.integers(len(centres))] if centres else 0)
+        if all(np.linalg.norm(centre - other) > 0.7 * step for other in centres):
+            centres.append(centre)
+    return centres
+
+
+def readings(rng):
+    """Many related classes, read by sensors that all follow a few strong factors, such as brightness."""
+    k, factors, parts = row_count(rng, 4, 18), row_count(rng, 3, 14), []
+    shared, bend = rng.standard_normal(factors) * rng.uniform(0, 2) / factors**0.5, rng.uniform(0, 0.5)
+    sizes = _sizes(rng, row_count(rng, max(300, 35 * k), 1_200), k, 15)
+    for centre, size in zip(_lineage(rng, k, factors), sizes, strict=True):
+        part = rng.standard_normal((size, factors)) * np.exp(rng.normal(-0.1, 0.35, factors))
+        part[:, 1] += bend * (part[:, 0] ** 2 - 1)
+        part[:, 2] += rng.choice([0, 0, 0, 3]) * (rng.integers(2, size=size) - 0.5)
+        part *= np.exp(rng.normal(0, 0.2) + rng.normal(0, 0.2, (size, 1)))
+        parts.append(centre + _rotated(rng, part) + rng.standard_normal((size, 1)) * shared)
+    latent, labels = _stacked(parts)
+    latent *= np.arange(1, factors + 1) ** -rng.uniform(0, 0.9)
+    points = latent @ rng.standard_normal((factors, row_count(rng, factors + 1, 64)))
+    points += rng.standard_normal(points.shape) * points.std() * _between(rng, 0.02, 0.35)
+    return points, labels, STANDARD
+
+
+def records(rng):
+    """A few classes in numbers, grades and yes/no columns, all typed as numbers."""
+    k, width = rng.choice([2, 2, 2, 2, 3, 3, 4]), row_count(rng, 6, 32)
+    labels = np.repeat(np.arange(k), _sizes(rng, row_count(rng, 150, 1_000), k, 25))
+    centres = rng.standard_normal((k, width)) * rng.random(width)
+    centres *= rng.uniform(2.5, 6) / pdist(centres).min()
+    habits = rng.standard_normal((len(labels), 3)) @ rng.normal(0, rng.uniform(0, 0.5), (3, width))
+    spreads = np.exp(rng.normal(0, 0.25, (k, 1)))[labels]
+    points = centres[labels] + habits + spreads * rng.standard_normal(habits.shape)
+    for place in np.flatnonzero(rng.random(width) < rng.uniform(0.2, 0.8)):
+        cuts = np.quantile(points[:, place], np.sort(rng.uniform(0.05, 0.95, rng.choice([1, 1, 2, 4]))))
+        points[:, place] = np.digitize(points[:, place], cuts)
+    return points, labels, STANDARD
+
+
 _COMMON = (
     *(figures, measurements) * 4,
     *(named_shapes, packed_blobs) * 2,
     *(manifolds, topics, answers, many_blobs, round_blobs, manifolds),
 )
 _AWKWARD = (interlocked, crowded, near_and_far, few_rows, interlocked, manifolds)
-TABLES = _COMMON * 150 + _AWKWARD * 200 + (kindred,) * 600  # the family of each seed
+TABLES = (
+    _COMMON * 150 + _AWKWARD * 200 + (kindred,) * 600 + (readings, readings, records) * 300
+)  # the family of each seed

@@ -18,7 +18,7 @@ from clusterreport.clustering.boundaries import (
     without_noise,
 )
 from clusterreport.clustering.candidates import Candidate
-from clusterreport.clustering.constants import GAP, REAL_DEPTH
+from clusterreport.clustering.constants import FAR_APART, GAP, REAL_DEPTH
 from clusterreport.clustering.evidence.panel import pairs_together
 from clusterreport.clustering.sizes import min_cluster_size, tiny_clusters
 from clusterreport.geometry.embedding import principal_components
@@ -36,7 +36,7 @@ class _Measured:
     labels: Integers  # without noise
     boundaries: Boundaries
     signals: dict[str, float]  # those that need no panel
-    cores: list[Integers]  # per bar: the labels once every boundary under it is merged
+    cores: list[Integers]  # the labels once all is merged but the real, the deep and the far-apart boundaries
 
 
 class Landscape:
@@ -68,11 +68,11 @@ class Landscape:
         more["context: categories"] = np.full(
             len(own), any(one.algorithm == "latent_class" for one in panel), float
         )
-        for place, title in enumerate(("real", "deep")):
+        for place, title in enumerate(("a real valley", "a deep valley", "a long way")):
             cores = {one.cores[place].tobytes(): one.cores[place] for one in members}
-            parted = 1 - pairs_together(labels, [*cores.values(), self.islands[place]]) / together
-            more[f"hidden: pairs across a {title} valley"] = np.sqrt(parted[:, :-1].max(axis=1).clip(0))
-            more[f"hidden: pairs across a {title} gap"] = np.sqrt(parted[:, -1].clip(0))
+            more[f"hidden: pairs across {title}"] = _parted(labels, list(cores.values()), together)
+        for islands, title in zip(self.islands, ("a real gap", "a deep gap"), strict=True):
+            more[f"hidden: pairs across {title}"] = _parted(labels, [islands], together)
         for name in _COMPARED:
             best = max(one.signals[name] for one in members)
             more[f"{name}, short of the best"] = np.log(0.01 + (best - table[name].to_numpy()).clip(0))
@@ -107,15 +107,17 @@ class Landscape:
             labels = without_noise(self.space.points, candidate.labels)
             sizes = np.bincount(labels)
             boundaries = self.nearness.boundaries(labels, self.nearness.pulls(labels, len(sizes)))
+            fit, distances = self._fit(labels, sizes, boundaries.pairs)
             signals = {
                 **self._context(),
                 **_sizes(sizes),
                 **_valleys(boundaries, sizes),
                 **self._gaps(labels, sizes),
                 **self._graph(labels, sizes),
-                **self._fit(labels, sizes),
+                **fit,
             }
-            cores = [_joined(boundaries.pairs[boundaries.depths < bar], len(sizes))[labels] for bar in _BARS]
+            unreal = [*(boundaries.depths < bar for bar in _BARS), distances < FAR_APART]
+            cores = [_joined(boundaries.pairs[is_merged], len(sizes))[labels] for is_merged in unreal]
             self._measured[key] = _Measured(labels, boundaries, signals, cores)
         return self._measured[key]
 
@@ -149,8 +151,9 @@ class Landscape:
             "graph: typical leak": np.log(0.005 + leaving / sizes).mean(),
         }
 
-    def _fit(self, labels: Integers, sizes: Integers) -> dict[str, float]:
-        """How well one normal cluster per label describes the leading components."""
+    def _fit(self, labels: Integers, sizes: Integers, pairs: Integers) -> tuple[dict[str, float], Floats]:
+        """How well one normal cluster per label describes the leading components, and how many standard
+        deviations lie between the clusters of each pair."""
         (n, width), k, shares = self.scores.shape, len(sizes), sizes / len(labels)
         centres, scatters = _moments(self.scores, labels, sizes)
         total = np.atleast_2d(np.cov(self.scores.T, bias=True))
@@ -159,14 +162,26 @@ class Landscape:
         # A few imagined rows of the pooled shape steady the covariance of a small cluster.
         covariances = (scatters + (width + 1) * pooled) / (sizes + width + 1)[:, None, None]
         price, labelling = np.log(n) / (2 * n) * (k - 1), shares @ np.log(shares)
-        full = (np.linalg.slogdet(total)[1] - shares @ np.linalg.slogdet(covariances)[1]) / 2
+        whole, volumes = np.linalg.slogdet(total)[1], np.linalg.slogdet(covariances)[1]
+        full, tied = (whole - shares @ volumes) / 2, (whole - np.linalg.slogdet(pooled)[1]) / 2
+        steps, shared = centres[pairs[:, 0]] - centres[pairs[:, 1]], covariances[pairs].mean(axis=1)
+        distances = np.sqrt((steps * np.linalg.solve(shared, steps[..., None])[..., 0]).sum(axis=1))
+        # The part of the Bhattacharyya distance that is due to unlike shapes.
+        unlike = (np.linalg.slogdet(shared)[1] - volumes[pairs].mean(axis=1)).clip(0) / 2
+        nearest = np.log(0.5 + _least_per_cluster(pairs, distances, k).clip(max=20))
+        least_unlike = np.log(0.05 + _least_per_cluster(pairs, unlike + distances**2 / 8, k).clip(max=50))
         unexplained = np.trace(pooled) / np.trace(total)
         return {
             "fit: BIC": np.arcsinh(full + labelling - price * (1 + width * (width + 3) / 2)),
             "fit: round BIC": np.arcsinh(labelling - width / 2 * np.log(unexplained) - price * (1 + width)),
             "fit: Calinski-Harabasz": np.log(max(1 / unexplained - 1, 1e-3) * max(n - k, 1) / n / (k - 1)),
+            "fit: tied BIC": np.arcsinh(tied + labelling - price * (1 + width)),
+            "apart: nearest": nearest.min(),
+            "apart: typical": shares @ nearest,
+            "apart: least overlap": least_unlike.min(),
+            "apart: typical overlap": shares @ least_unlike,
             **_by_centres(self.scores, labels, centres),
-        }
+        }, distances
 
 
 def _sizes(sizes: Integers) -> dict[str, float]:
@@ -217,9 +232,16 @@ def _agreement(
         "agreement: mean": nearest.mean(axis=1),
         "agreement: compact methods": ranked(nearest[:, is_compact])[:, 1],
         "agreement: graph methods": ranked(nearest[:, ~is_compact])[:, 1:3].mean(axis=1),
+        "agreement: communities": rand[:, makers == "leiden"].max(axis=1, initial=0),
+        "agreement: mixtures": rand[:, np.isin(makers, ("gmm", "latent_class"))].max(axis=1, initial=0),
         "agreement: whole panel": rand.mean(axis=1),
         "agreement: best mixture": rand[:, np.argmin(bics)] * np.isfinite(min(bics)),
     }
+
+
+def _parted(labels: list[Integers], others: list[Integers], together: Floats) -> Floats:
+    """The root of the largest share of each partition's pairs of rows that one of `others` parts."""
+    return np.sqrt((1 - pairs_together(labels, others) / together).max(axis=1).clip(0))
 
 
 def _own_pairs(labelings: list[Integers]) -> Floats:
