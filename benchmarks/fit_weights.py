@@ -19,7 +19,7 @@ from scipy.special import expit
 from clusterreport.analyses.nulls.sample import NullSample, _ordered_categories
 from clusterreport.clustering.constants import RIGHT
 from clusterreport.clustering.crosstab import cross_counts
-from clusterreport.clustering.evidence.panel import STRETCHES, Panel
+from clusterreport.clustering.evidence.panel import STRETCHES, Panel, panel_work
 from clusterreport.clustering.evidence.signals import Landscape
 from clusterreport.clustering.evidence.weighing import WEIGHTS_FILE, Weights
 from clusterreport.indices.agreement import adjusted_rand
@@ -37,7 +37,7 @@ def example(seed):
     rng, family = np.random.default_rng([1, seed]), TABLES[seed]
     values, truth, geometry = family(rng)
     space, known = geometry.space(values), truth >= 0
-    panel = Panel(space, seed)
+    panel = Panel(panel_work(space, seed))
     # The search looks a stretch too far about half of the time.
     needed = sum(stretch[0] <= 1.2 * (truth.max() + 1) for stretch in STRETCHES)
     for stretch in STRETCHES[: needed + (rng.random() < 0.5)]:

@@ -1,13 +1,12 @@
-"""The session: it computes each analysis when first asked, and is the only writer of its state."""
+"""The session: each analysis when first asked for, the analyst's choices, and exports."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
@@ -15,45 +14,44 @@ import pandas as pd
 from clusterreport import checks, storage
 from clusterreport._util.keys import checks_settings, keys_of
 from clusterreport._util.outputs import expanded
-from clusterreport._util.tasks import ProgressBars, Runner
+from clusterreport._util.tasks import Runner
 from clusterreport.analyses import merging
-from clusterreport.analyses.boundaries.boundaries import BoundariesResult, boundaries_of
+from clusterreport.analyses.boundaries.boundaries import BoundariesResult
 from clusterreport.analyses.boundaries.resolutions import ResolutionsResult, resolutions_of
 from clusterreport.analyses.changes.compare import Run, compare
 from clusterreport.analyses.changes.result import Comparison
 from clusterreport.analyses.changes.trend import Trend, trend
 from clusterreport.analyses.gap import GapResult, gap_statistic
-from clusterreport.analyses.hard import DrawCache, HardResult, draws_per_null, hard_analysis
+from clusterreport.analyses.hard import HardResult, draws_per_null
 from clusterreport.analyses.labelling import assign, borderline, code_of, labels
 from clusterreport.analyses.ml.ranking import MLResult, NoiseCurve, check_ml_settings, ml_ranking, noise_curve
-from clusterreport.analyses.nulls.sample import tested_candidates, tested_partition, tested_table
+from clusterreport.analyses.nulls.sample import tested_table
 from clusterreport.analyses.profiles.profiles import profile
 from clusterreport.analyses.profiles.result import Profiles
 from clusterreport.analyses.projection import Projection, project
 from clusterreport.analyses.segments.case_rules import CaseRules, case_rules
 from clusterreport.analyses.segments.table import Segments, describe_segments
-from clusterreport.analyses.segments.usefulness import usefulness
 from clusterreport.analyses.soft.soft import SoftResult, soft_analysis
 from clusterreport.analyses.stability.columns import ColumnDependence, column_dependence
-from clusterreport.analyses.stability.resampling import StabilityResult, stability_analysis
+from clusterreport.analyses.stability.resampling import StabilityResult
 from clusterreport.analyses.uniformity import HomogeneityResult, homogeneity_tests
-from clusterreport.analyses.verdict.finer import with_finer_ks
 from clusterreport.analyses.verdict.on_demand import VerdictOnDemand
-from clusterreport.analyses.verdict.on_show import drawn_for, in_report, in_verdict
-from clusterreport.analyses.verdict.recommendation import Recommendation, recommend
-from clusterreport.analyses.verdict.structure import StructureResult, structure_test
-from clusterreport.analyses.verdict.verdict import SUPPORT_INDICES, Verdict, decide
+from clusterreport.analyses.verdict.on_show import drawn_for
+from clusterreport.analyses.verdict.recommendation import Recommendation
+from clusterreport.analyses.verdict.structure import StructureResult
+from clusterreport.analyses.verdict.verdict import Verdict
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.estimators import resolve_algorithms
-from clusterreport.clustering.search import SearchPlan, plan_search, search
+from clusterreport.clustering.search import plan_search
 from clusterreport.data.dataset import Dataset
 from clusterreport.data.load import load_dataset
 from clusterreport.data.unskewing import as_aimed
 from clusterreport.errors import InputError, NotApplicable
 from clusterreport.indices import resolve
 from clusterreport.limits import refuse_above
-from clusterreport.settings import Settings, null_names
+from clusterreport.settings import Settings
 from clusterreport.state import ANALYSES, Choices, Results, State
+from clusterreport.workbench import Workbench
 
 if TYPE_CHECKING:
     from clusterreport.widgets import Explorer
@@ -217,44 +215,43 @@ class ValidationSession:
         )
         results = Results(settings.described(), {name: version(name) for name in _PACKAGES}, dataset)
         sources = (expanded(data).resolve(),) if isinstance(data, str | PathLike) else ()
-        self._start(
-            State(settings, results, sources), plan_search(dataset, resolved, settings.k, settings.aim)
-        )
+        plan = plan_search(dataset, resolved, settings.k, settings.aim)
+        self._start(Workbench(State(settings, results, sources), plan))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Open a file that `save` wrote. It shows and exports without computing again."""
+        return cls._on(Workbench(storage.load(path)))
+
+    @classmethod
+    def _on(cls, bench: Workbench) -> Self:
         session = cls.__new__(cls)
-        session._start(storage.load(path), None)
+        session._start(bench)
         return session
 
-    def _start(self, state: State, plan: SearchPlan | None) -> None:
-        self._state, self._planned, self._changing = state, plan, RLock()
+    def _start(self, bench: Workbench) -> None:
+        self._bench, self.runner = bench, bench.runner
         self._answer: Verdict | None = None  # the verdict as the user gets it, where it left candidates out
         self._previous: Run | None = None  # what it was compared with; no file keeps that
-        settings = state.settings
-        self.runner = Runner(
-            settings.n_jobs, ProgressBars() if settings.progress else None, settings.scheduler
-        )
 
     @property
     def settings(self) -> Settings:
-        return self._state.settings
+        return self._bench.settings
 
     @property
     def dataset(self) -> Dataset:
-        return self._state.results.dataset
+        return self._bench.results.dataset
 
     def results(self) -> Results:
         """What is known at this moment. It computes nothing, and nothing that happens later changes it."""
-        return self._state.results
+        return self._bench.results
 
     def run(self) -> Self:
         """Run every analysis that applies, and return the session. See `cover` for its null draws."""
         # The verdict needs a part of these, and would do that part on its own if it came first.
         for name in dict.fromkeys(["candidates", "stability", "hard", *_IN_RUN]):
             try:
-                self._hard_on_show() if name == "hard" else getattr(self, name)()
+                self._bench.hard_on_show() if name == "hard" else getattr(self, name)()
             except NotApplicable as error:
                 self.skip(name, str(error))
         if self.results().verdict:
@@ -269,80 +266,53 @@ class ValidationSession:
 
         With the default algorithms and indices, a run draws only for the candidates that a report shows.
         """
-        hard, verdict, candidates = self.results().hard, self.results().verdict, self.candidates()
-        wanted = set(candidates.names) if candidate is None else {candidates[candidate].name}
-        if hard and candidate:
-            wanted = in_report(candidates, self._leading(), candidate)
-        if hard and wanted & set(hard.left_out):
-            self._update(hard=self._draws(None, None, wanted | drawn_for(candidates, hard.left_out)))
-        if verdict and wanted & set(verdict.left_out):
-            self._update(verdict=self._decided(wanted | drawn_for(candidates, verdict.left_out)))
+        self._bench.cover(candidate)
         return self
 
     def skip(self, analysis: str, reason: str) -> None:
         """Have the report say that an analysis could not be made, and why."""
-        with self._changing:
-            self._update(skipped={**self.results().skipped, analysis: reason})
+        with self._bench.changing:
+            self._bench.update(skipped={**self.results().skipped, analysis: reason})
 
     def candidates(self) -> Candidates:
         """The partitions on offer."""
-
-        def compute() -> Candidates:
-            plan = with_finer_ks(self._plan(), self.dataset, self.settings.random_state)
-            return search(self.dataset, plan, *self._work, self.settings.min_cluster_size)
-
-        return self._once("candidates", compute)
+        return self._bench.candidates()
 
     def verdict(self) -> Verdict:
         """Whether there are clusters, which candidate is best, and how sure that is."""
-
-        known = self._once(
-            "verdict", lambda: self._decided(in_verdict(self.candidates(), self.recommendation().best))
-        )
+        known = self._bench.verdict()
         if known.left_out and self._answer is None:
             self._answer = VerdictOnDemand(known, lambda: self.cover().results().of("verdict"))
         return self._answer or known
 
     def structure(self) -> StructureResult:
         """Whether the data has clusters at all, whatever the candidates."""
-        return self._once(
-            "structure", lambda: structure_test(tested_table(self.dataset), self.settings, self.runner)
-        )
+        return self._bench.structure()
 
     def recommendation(self) -> Recommendation:
         """The best candidate supposing that there are clusters. `verdict()` checks that there are."""
-
-        def compute() -> Recommendation:
-            given, aim, seed = (
-                (self.dataset, self.candidates()),
-                self.settings.aim,
-                self.settings.random_state,
-            )
-            useful = usefulness(*given, self.stability(), seed) if aim == "segments" else None
-            return recommend(*given, aim, seed, useful)
-
-        return self._once("recommendation", compute)
+        return self._bench.recommendation()
 
     def soft(self) -> SoftResult:
         """Quality indices of every candidate, with bands, Hartigan flags and votes."""
-        space, truth, own = self.dataset.space, self.dataset.truth, self._state.own
-        return self._once(
+        space, truth, own = self.dataset.space, self.dataset.truth, self._bench.state.own
+        return self._bench.once(
             "soft", lambda: soft_analysis(space, self.candidates(), own("indices"), truth, *self._work)
         )
 
     def hard(self, indices: Any = None, null: Any = None) -> HardResult:
         """Each index against its null distribution. Other indices or nulls add only what is new."""
         if indices is not None or null is not None:
-            return self._draws(indices, null, None)
+            return self._bench.draws(indices, null)
         if (known := self.results().hard) is None or known.left_out:
-            self._update(hard=self._draws(None, None, None))
+            self._bench.update(hard=self._bench.draws())
         return self.results().of("hard")
 
     def gap(self, algorithm: Any = None) -> GapResult:
         """The Gap statistic from K = 1, with k-means or another algorithm."""
         if algorithm is None:
-            return self._once("gap", lambda: self.gap("kmeans"))
-        ks = self.candidates().k_range or self._plan().ks
+            return self._bench.once("gap", lambda: self.gap("kmeans"))
+        ks = self.candidates().k_range or self._bench.plan.ks
         return gap_statistic(
             tested_table(self.dataset).space, algorithm, ks, self.settings.n_null, *self._work
         )
@@ -350,39 +320,43 @@ class ValidationSession:
     def homogeneity(self) -> HomogeneityResult:
         """The preliminary tests of uniformity."""
         space, n_draws = tested_table(self.dataset).space, draws_per_null(self.settings)
-        return self._once("homogeneity", lambda: homogeneity_tests(space, n_draws, *self._work))
+        return self._bench.once("homogeneity", lambda: homogeneity_tests(space, n_draws, *self._work))
 
     def ml(self) -> MLResult:
         """How well a classifier learns each candidate, and the ranking by that."""
-        return self._once("ml", lambda: ml_ranking(self.dataset.space, self.candidates(), **self._learning))
+        return self._bench.once(
+            "ml", lambda: ml_ranking(self.dataset.space, self.candidates(), **self._learning)
+        )
 
     def noise_curve(self, candidate: str | None = None) -> NoiseCurve:
         """Rho as more and more of a candidate's labels are randomised."""
         chosen, space = self._candidate(candidate), self.dataset.space
-        return self._once("noise_curve", lambda: noise_curve(space, chosen, **self._learning), chosen)
+        return self._bench.once("noise_curve", lambda: noise_curve(space, chosen, **self._learning), chosen)
 
     def stability(self) -> StabilityResult:
         """How well each candidate, cluster and row survives resampling."""
-        return self._once("stability", lambda: self._resampled(None))
+        return self._bench.stability()
 
     def column_dependence(self, candidate: str | None = None) -> ColumnDependence:
         """How a candidate changes when each column is left out in turn."""
         chosen = self._candidate(candidate)
 
         def compute() -> ColumnDependence:
-            return column_dependence(self.dataset, chosen, self._plan().procedure, *self._work)
+            return column_dependence(self.dataset, chosen, self._bench.plan.procedure, *self._work)
 
-        return self._once("column_dependence", compute, chosen)
+        return self._bench.once("column_dependence", compute, chosen)
 
     def profiles(self, candidate: str | None = None) -> Profiles:
         """What is in each cluster."""
         chosen, seed = self._candidate(candidate), self.settings.random_state
-        return self._once("profiles", lambda: profile(self.dataset, chosen, seed), chosen)
+        return self._bench.once("profiles", lambda: profile(self.dataset, chosen, seed), chosen)
 
     def segments(self, candidate: str | None = None) -> Segments:
         """Each cluster's size and means, and its total, share and mean of each `value`, with intervals."""
         chosen, alpha, seed = self._candidate(candidate), self.settings.alpha, self.settings.random_state
-        return self._once("segments", lambda: describe_segments(self.dataset, chosen, alpha, seed), chosen)
+        return self._bench.once(
+            "segments", lambda: describe_segments(self.dataset, chosen, alpha, seed), chosen
+        )
 
     def segment_table(self, candidate: str | None = None) -> pd.DataFrame:
         """A row per cluster, by its label, and a last one for "All": name, rows, share, means and values."""
@@ -396,7 +370,7 @@ class ValidationSession:
         An export to .sql writes them as a CASE expression.
         """
         chosen, seed = self._candidate(candidate), self.settings.random_state
-        return self._once("case_rules", lambda: case_rules(self.dataset, chosen, seed), chosen)
+        return self._bench.once("case_rules", lambda: case_rules(self.dataset, chosen, seed), chosen)
 
     def segmented(self) -> Self:
         """A session of the same data and settings with aim="segments", made once. This one stays as it is."""
@@ -411,24 +385,18 @@ class ValidationSession:
             as_aimed(self.dataset, settings),
             Choices(note=before.choices.note, title=before.choices.title),
         )
-        session = type(self).__new__(type(self))
-        session._start(replace(self._state, settings=settings, results=results, draws={}), None)
-        return session
+        return self._on(Workbench(replace(self._bench.state, settings=settings, results=results, draws={})))
 
     def boundaries(self, candidate: str | None = None) -> BoundariesResult:
         """Which boundaries between a candidate's clusters are real, and so which clusters are distinct."""
-        chosen, seed = self._candidate(candidate), self.settings.random_state
-
-        def compute() -> BoundariesResult:
-            found = boundaries_of(*tested_partition(self.dataset, chosen), seed)
-            return replace(found, clusters=found.clusters.assign(rows=chosen.sizes))
-
-        return self._once("boundaries", compute, chosen)
+        return self._bench.boundaries(self._candidate(candidate))
 
     def resolutions(self, candidate: str | None = None) -> ResolutionsResult:
         """Which of a candidate's clusters the finer supplied partitions split, and the coarser ones hide."""
         chosen, candidates = self._candidate(candidate), self.candidates()
-        return self._once("resolutions", lambda: resolutions_of(candidates, chosen, self.boundaries), chosen)
+        return self._bench.once(
+            "resolutions", lambda: resolutions_of(candidates, chosen, self.boundaries), chosen
+        )
 
     def merge(self, candidate: str | None = None) -> str:
         """Add a candidate with the unreal boundaries of this one merged, and return its name.
@@ -437,24 +405,24 @@ class ValidationSession:
         `choose` the new candidate to report on it.
         """
         source = self._candidate(candidate)
-        if not self._has_cuts(source.name):
+        if not self._bench.has_cuts(source.name):
             return source.name
         if (earlier := self.candidates().merged(source.name)) is not None:
             return earlier.name
         self.verdict()  # first, so that the new candidate has no say in it
         candidates = merging.with_merged(self.candidates(), source, self.boundaries(source.name).merged_into)
-        merged, (again, draws) = candidates.offered[-1], self._scored_again(candidates)
-        with self._changing:
-            self._state = replace(self._state, results=self.results().updated(**again), draws=draws)
+        merged, (again, changed) = candidates.offered[-1], self._scored_again(candidates)
+        with self._bench.changing:
+            self._bench.adopt(again._bench, changed)
             self._answer = None
             if names := merging.carried_names(merged, self.results().given_names(source.name)):
-                self._decide(names={**self.results().choices.names, merged.name: names})
+                self._bench.choose(names={**self.results().choices.names, merged.name: names})
         return merged.name
 
     def projection(self) -> Projection:
         """The rows on their leading principal components, and in any layout, for pictures."""
         seed = self.settings.random_state
-        return self._once("projection", lambda: project(self.dataset, seed, self.candidates()))
+        return self._bench.once("projection", lambda: project(self.dataset, seed, self.candidates()))
 
     def labels(self, candidate: str | None = None) -> pd.Series:
         """A label per input row, on the input's index: -1 for noise, missing for rows set aside."""
@@ -470,7 +438,7 @@ class ValidationSession:
 
     def choose(self, candidate: str | None) -> None:
         """Report on this candidate instead of the recommendation. None returns to the recommendation."""
-        self._decide(candidate=None if candidate is None else self.candidates()[candidate].name)
+        self._bench.choose(candidate=None if candidate is None else self.candidates()[candidate].name)
 
     def rename(self, names: Mapping[Any, str], candidate: str | None = None) -> None:
         """Name clusters, given by their labels as `labels()` shows them. An empty name undoes it."""
@@ -484,12 +452,12 @@ class ValidationSession:
                 raise InputError(
                     f"Two clusters would both be called {shown[code]!r}. Give each its own name."
                 )
-        self._decide(names=after)
+        self._bench.choose(names=after)
 
     def annotate(self, note: str | None = None, *, title: str | None = None) -> None:
         """Set the analyst's note or the report's title. An empty text removes it."""
         given = {"note": note, "title": title}
-        self._decide(**{name: str(text) for name, text in given.items() if text is not None})
+        self._bench.choose(**{name: str(text) for name, text in given.items() if text is not None})
 
     def check(self, **bounds: Any) -> checks.CheckResults:
         """Add checks, such as structure=True or silhouette="reasonable", and judge all that are set.
@@ -497,7 +465,7 @@ class ValidationSession:
         The keywords are the fields of `clusterreport.checks.Bounds`. False removes a check.
         """
         wanted = checks.plain_bounds({**self.results().choices.checks, **bounds})
-        self._decide(checks=wanted)
+        self._bench.choose(checks=wanted)
         for analysis in checks.needs(wanted):
             getattr(self, analysis)()
         if wanted:
@@ -515,7 +483,7 @@ class ValidationSession:
         """
         runs = ((name, _earlier_run(run)) for name, run in _labelled(earlier))
         course = trend(chain(runs, [(label, self._as_run())]))
-        self._update(trend=course)
+        self._bench.update(trend=course)
         return course
 
     def export(self, path: str | Path, **options: Any) -> Path:
@@ -527,24 +495,24 @@ class ValidationSession:
 
         choices, previous = self.results().choices, self._previous
         options["title"] = options.get("title") or choices.title or None
-        prepared = report.prepare(path, options, protected=self._state.inputs)
+        prepared = report.prepare(path, options, protected=self._bench.state.inputs)
         self.run()
         if prepared.shows_every_candidate:
             self.cover()
         # A copy finishes the work, in case another thread has chosen another candidate meanwhile.
-        moment = self._copy(replace(self._state, results=self.results().updated(choices=choices)))
+        moment = self._on(self._bench.copy(choices=choices))
         moment._previous = previous
         return prepared.write(moment.run().results(), lambda: self.runner.raise_if_cancelled("Writing"))
 
     def save(self, path: str | Path) -> Path:
         """Keep the results so far, the labels and the analyst's choices. Only a saved session is replaced."""
-        return storage.save(self._state, path)
+        return storage.save(self._bench.state, path)
 
     def write_recipe(self, path: str | Path) -> Path:
         """Write a .toml recipe with this session's data file, settings, choices and checks, as a new file."""
         from clusterreport.recipes.sessions import write_recipe
 
-        return write_recipe(self._state, path)
+        return write_recipe(self._bench.state, path)
 
     def widget(self) -> "Explorer":  # noqa: UP037  (unquoted, inspect.signature would fail on it)
         """The interactive view. Making it starts no long computation."""
@@ -562,110 +530,23 @@ class ValidationSession:
         state = verdict.headline if verdict else "No verdict yet: call .run()."
         return f"ValidationSession of {notes.source}, {notes.n_rows:,} rows. {state}"
 
-    def _once[Computed](
-        self, name: str, compute: Callable[[], Computed], candidate: Candidate | None = None
-    ) -> Computed:
-        result = self.results().of(name, candidate.name if candidate else None)
-        if result is None:
-            result = compute()
-            with self._changing:
-                others = getattr(self.results(), name)
-                self._update(**{name: {**others, candidate.name: result} if candidate else result})
-        return result
-
-    def _copy(self, state: State) -> Self:
-        copy = type(self).__new__(type(self))
-        copy._start(state, self._planned)
-        copy.runner = self.runner
-        return copy
-
-    def _scored_again(self, candidates: Candidates) -> tuple[dict[str, Any], DrawCache]:
-        """The results with a row per candidate, for more of them. On a copy, so a failure loses nothing."""
+    def _scored_again(self, candidates: Candidates) -> tuple[Self, list[str]]:
+        """A copy with more candidates, so that a failure loses nothing, and the results that differ there."""
         before = self.results()
         stale = [name for name in _ROW_PER_CANDIDATE if before.of(name) is not None]
-        cleared = before.updated(candidates=candidates, **dict.fromkeys(stale))
-        copy, again = self._copy(replace(self._state, results=cleared)), {}
+        bench = self._bench.copy(candidates=candidates, **dict.fromkeys(stale))
+        copy = self._on(bench)
         for name in stale:
             if name == "hard":
-                drawn = drawn_for(candidates, before.of(name).left_out)
-                copy._update(hard=copy._draws(None, None, drawn))
+                bench.update(hard=bench.draws(only=drawn_for(candidates, before.of(name).left_out)))
             else:
                 getattr(copy, name)()
-            result = copy.results().of(name)
-            again[name] = (
-                merging.STANDING[name](before.of(name), result) if name in merging.STANDING else result
-            )
-            copy._update(**{name: again[name]})
-        return again | {"candidates": candidates}, copy._state.draws
-
-    def _update(self, **changes: Any) -> None:
-        with self._changing:
-            self._state = replace(self._state, results=self.results().updated(**changes))
-
-    def _decide(self, **choices: Any) -> None:
-        with self._changing:
-            self._update(choices=replace(self.results().choices, **choices))
+            if name in merging.STANDING:
+                bench.update(**{name: merging.STANDING[name](before.of(name), bench.results.of(name))})
+        return copy, ["candidates", *stale]
 
     def _candidate(self, name: str | None) -> Candidate:
         return self.candidates()[self.results().name_of(name) or self.verdict().best]
-
-    def _plan(self) -> SearchPlan:
-        if self._planned is None:
-            given = self._state.own("algorithms")
-            algorithms = None if given is None else resolve_algorithms(given)
-            self._planned = plan_search(self.dataset, algorithms, self.settings.k, self.settings.aim)
-        return self._planned
-
-    def _resampled(self, only: set[str] | None) -> StabilityResult:
-        contenders: tuple[str, ...] = ()
-        if self.settings.aim != "segments":  # those are chosen from all resamples together
-            contenders = (self.recommendation().best, *self.recommendation().rivals)
-        given = self.dataset, self.candidates(), self._plan().procedure, self.settings
-        return stability_analysis(*given, self.runner, contenders, only)
-
-    def _draws(self, indices: Any, null: Any, only: set[str] | None) -> HardResult:
-        asked = self._state.own("indices") if indices is None else indices
-        nulls = self.settings.nulls if null is None else null_names(null)
-        tested = tested_table(self.dataset), tested_candidates(self.dataset, self.candidates())
-        given = *tested, lambda: self._plan().procedure, asked, nulls, self.settings, self._state.draws
-        result, drawn = hard_analysis(*given, self.runner, only if self._draws_later else None)
-        with self._changing:
-            self._state = replace(self._state, draws=self._state.draws | drawn)
-        return result
-
-    @property
-    def _draws_later(self) -> bool:
-        """Only what needs none of the user's choices or code can wait, since a saved file keeps no code."""
-        own = {"algorithms", "indices"}
-        return own.isdisjoint(self._state.unsaved) and all(getattr(self.settings, one) is None for one in own)
-
-    def _leading(self) -> Verdict | Recommendation:
-        """Where there are clusters the two agree, and the recommendation needs no draws."""
-        return self.recommendation() if self.structure().has_structure else self.verdict()
-
-    def _hard_on_show(self) -> None:
-        if not self._draws_later:
-            self._once("hard", self.hard)
-            return
-        selected = self.results().choices.candidate or self._leading().best
-        self._once(
-            "hard", lambda: self._draws(None, None, in_report(self.candidates(), self._leading(), selected))
-        )
-
-    def _decided(self, names: set[str]) -> Verdict:
-        """With the rows of these candidates at least."""
-        structure, support = self.structure(), None
-        is_partial = self._draws_later and structure.has_structure and self.results().stability is None
-        stability = self._resampled(names) if is_partial else self.stability()
-        if structure.has_structure:
-            if self.settings.indices is None and "indices" not in self._state.unsaved:
-                self._draws(None, None, names)  # more indices cost little now, and new fits later
-            support = self._draws(SUPPORT_INDICES, tuple(structure.draws), names)
-        return decide(self.candidates(), structure, self.recommendation(), stability, support, self._has_cuts)
-
-    def _has_cuts(self, candidate: str) -> bool:
-        merged_into = self.boundaries(candidate).merged_into
-        return len(set(merged_into)) < len(merged_into)
 
     def _as_run(self) -> Run:
         self.verdict()
@@ -675,7 +556,7 @@ class ValidationSession:
         return self.results().as_run()
 
     def _compare(self, previous: Run) -> Comparison:
-        self._update(comparison=compare(previous, self._as_run()))
+        self._bench.update(comparison=compare(previous, self._as_run()))
         self._previous = previous
         return self.results().of("comparison")
 
@@ -685,7 +566,7 @@ class ValidationSession:
 
     @property
     def _learning(self) -> dict[str, Any]:
-        classifier, score = self._state.own("classifier"), self._state.own("ml_score")
+        classifier, score = self._bench.state.own("classifier"), self._bench.state.own("ml_score")
         return {
             "classifier": classifier,
             "score": score,

@@ -224,6 +224,8 @@ class _Scorer:
 
     def draw(self, values: Floats, seed: int) -> tuple[dict[str, Floats], dict[str, str]]:
         space = self.geometry.space(values)
+        if any({"pairs", "neighbours"} & set(index.needs) for index in self.indices):
+            space = space.measured()
         scores, failures = self._score(self.procedure, space, seed)
         in_place, failed_in_place = self._score(self.stand_ins, space, seed)
         return scores | in_place, failures | failed_in_place

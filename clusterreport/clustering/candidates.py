@@ -127,9 +127,9 @@ class Candidates:
 
     def agreeing(self, name: str) -> list[str]:
         """The other candidates with exactly this partition."""
-        return [
-            other for other in self.names if other != name and self.original(other) == self.original(name)
-        ]
+        first = self.original(name)
+        alike = [first, *(other for other, original in self.same_as.items() if original == first)]
+        return [other for other in alike if other != name]
 
 
 def is_name(label: Any) -> bool:

@@ -183,14 +183,18 @@ def _keep_smallest(
 
 def cluster_means(points: Floats, labels: Integers) -> Floats:
     """For labels from 0, each in use."""
-    shares = 1 / np.bincount(labels)[labels]
-    return sparse.csc_array((shares, labels, np.arange(len(labels) + 1))) @ points
+    sizes = np.bincount(labels)
+    if len(sizes) * len(labels) <= _BLOCK_PAIRS:  # setting up a sparse product would take longer
+        return (labels == np.arange(len(sizes))[:, None]) / sizes[:, None] @ points
+    return sparse.csc_array((1 / sizes[labels], labels, np.arange(len(labels) + 1))) @ points
 
 
 def nearest_centre(points: Floats, labels: Integers, others: Floats) -> Integers:
     """Label `others` by the nearest mean of the clusters that `labels` makes of `points`."""
     clusters, codes = np.unique(labels, return_inverse=True)
-    return clusters[nearest_rows(cluster_means(points, codes), others)[0]]
+    centres = cluster_means(points, codes)
+    steps = centres - centres[0]
+    return clusters[(others @ steps.T - (steps * (centres + centres[0]) / 2).sum(axis=1)).argmax(axis=1)]
 
 
 def are_cells(points: Floats, labels: Integers, share: float = CELL_SHARE) -> bool:

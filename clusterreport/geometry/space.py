@@ -1,7 +1,7 @@
 """Rows in the space where they are clustered and scored, and the scaling that puts them there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -66,6 +66,13 @@ class Space:
     def matrix(self) -> Floats:
         """All distances at once, for algorithms that need them and only on a sample's worth of rows."""
         return self._measure(slice(None))
+
+    def measured(self) -> Space:
+        """The same rows, with distances that are computed once and then looked up."""
+        known = replace(self)
+        matrix = known.matrix
+        known.__dict__["_measure"] = lambda rows: np.ascontiguousarray(matrix[:, rows])
+        return known
 
     def blocks(self) -> Iterator[slice]:
         """The rows in runs short enough for their distances to stay in the processor's cache."""

@@ -162,7 +162,7 @@ def test_alpha_rejudges_the_same_draws(session):
 
 def test_a_new_null_or_index_waits_for_its_button(session):
     view = session.widget().go("Hard").set(null="uniform")
-    assert "Not checked" in words(view) and ("uniform", "silhouette") not in session._state.draws
+    assert "Not checked" in words(view) and ("uniform", "silhouette") not in session._bench.state.draws
     assert "uniform null" in html(view.press("draw").wait())
     assert "Not checked" not in words(view.set(index="dunn"))
     assert "Not checked" in words(view.set(index="ray_turi"))

@@ -105,12 +105,15 @@ def _box(n: int, corner: Floats, edges: Floats, rng: np.random.Generator) -> Flo
 
 
 def _copula(n: int, factor: Floats, marginals: list[Marginal], rng: np.random.Generator) -> Floats:
-    scores = _normal(n, 0.0, factor, rng).T
-    return np.column_stack([marginal(column) for marginal, column in zip(marginals, scores, strict=True)])
+    scores = _normal(n, 0.0, factor, rng).T.copy()
+    return np.array([marginal(column) for marginal, column in zip(marginals, scores, strict=True)]).T.copy()
 
 
 def _from_quantiles(knots: Floats, quantiles: Floats, steps: Steps | None, scores: Floats) -> Floats:
-    column = np.interp(scores, knots, quantiles)
+    # The knots are evenly spaced, which spares np.interp's search.
+    places = ((scores - knots[0]) / (knots[1] - knots[0])).clip(0, len(knots) - 1)
+    below = np.minimum(places.astype(np.intp), len(knots) - 2)
+    column = quantiles[below] + (places - below) * np.diff(quantiles)[below]
     return steps.snap(column) if steps else column
 
 

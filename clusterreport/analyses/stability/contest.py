@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from clusterreport._util.numeric import Integers
-from clusterreport.analyses.verdict.judge import Judge
+from clusterreport.analyses.verdict.judge import Judge, Judges
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.constants import RIGHT
 from clusterreport.clustering.evidence.panel import as_members
 from clusterreport.clustering.procedure import Fits
 from clusterreport.clustering.sizes import min_cluster_size, placed_share
-from clusterreport.data.dataset import Dataset
 from clusterreport.geometry.space import Space
 from clusterreport.indices.agreement import adjusted_rand
 
@@ -24,20 +23,14 @@ class Contest:
 
     @classmethod
     def of(
-        cls,
-        dataset: Dataset,
-        rows: Integers,
-        candidates: Candidates,
-        names: tuple[str, ...],
-        aim: str,
-        seed: int,
+        cls, judges: Judges, rows: Integers, candidates: Candidates, names: tuple[str, ...], aim: str
     ) -> Contest:
         contenders, judge = [candidates[name].take(rows) for name in names], None
         if len(contenders) > 1:
             known = as_members([one.take(rows) for one in candidates], candidates.methods)
-            judge = Judge.of(dataset, rows, seed, known)
+            judge = judges.of(rows, known)
             judge.weigh(contenders)  # the panel is fitted here, once for all resamples
-        return cls(contenders, judge, aim, len(dataset.space), candidates.min_cluster_size)
+        return cls(contenders, judge, aim, len(judges.dataset.space), candidates.min_cluster_size)
 
     def winner(self, rows: Integers, space: Space, refitted: Fits) -> Candidate | None:
         """Of one resample, with its `rows` in `space`."""

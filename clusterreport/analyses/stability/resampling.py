@@ -14,6 +14,7 @@ from clusterreport.analyses.base import Result
 from clusterreport.analyses.nulls.monte_carlo import finite_mean
 from clusterreport.analyses.stability.contest import Contest, is_winner
 from clusterreport.analyses.stability.prediction_strength import prediction_strength
+from clusterreport.analyses.verdict.judge import Judges
 from clusterreport.clustering.candidates import Candidate, Candidates, cluster_sample
 from clusterreport.clustering.procedure import Procedure, refits
 from clusterreport.clustering.registry import default_names
@@ -103,7 +104,7 @@ class _Refits:
 
 
 def stability_analysis(
-    dataset: Dataset,
+    judges: Judges,
     candidates: Candidates,
     procedure: Procedure,
     settings: Settings,
@@ -112,16 +113,14 @@ def stability_analysis(
     only: Collection[str] | None = None,
 ) -> StabilityResult:
     """`contenders` compete on each resample. With `only`, what the verdict needs of those and of these."""
-    seed = settings.random_state
+    dataset, seed = judges.dataset, settings.random_state
     rng = generator(seed, "stability")
     is_segments = settings.aim == "segments"
     rows = _resampled_rows(dataset, candidates, limits.FIT_ROWS if is_segments else limits.TEST_ROWS, rng)
     wanted = [one for one in candidates if only is None or one.name in (*only, *contenders)]
     procedure, jobs = refits(procedure, wanted, default_names(dataset.space))
     space, taken = dataset.space.take(rows), [candidate.take(rows) for candidate in wanted]
-    setting = _Setting(
-        space, procedure, Contest.of(dataset, rows, candidates, contenders, settings.aim, seed), seed
-    )
+    setting = _Setting(space, procedure, Contest.of(judges, rows, candidates, contenders, settings.aim), seed)
     count = settings.n_resamples * (_FOR_SEGMENTS if is_segments else 1)
     resamples = runner.spread(_resample, setting, range(count), "Resampling")
     strengths = prediction_strength(space, procedure, runner, seed) if only is None else {}

@@ -4,22 +4,21 @@ from dataclasses import replace
 
 import pandas as pd
 
-from clusterreport.analyses.verdict.judge import Judge, judged_rows
+from clusterreport.analyses.verdict.judge import Judges
 from clusterreport.analyses.verdict.recommendation import peaks
 from clusterreport.clustering.constants import AS_GOOD, WITHIN_REACH
 from clusterreport.clustering.evidence.panel import STRETCHES
 from clusterreport.clustering.procedure import Procedure
 from clusterreport.clustering.search import SearchPlan
-from clusterreport.data.dataset import Dataset
 
 _MOST_KS = 3
 
 
-def with_finer_ks(plan: SearchPlan, dataset: Dataset, seed: int) -> SearchPlan:
+def with_finer_ks(plan: SearchPlan, judges: Judges) -> SearchPlan:
     """Scout on a sample, stretch by stretch, and add the few k at which something was found."""
     if not plan.may_go_finer:
         return plan
-    judge = Judge.of(dataset, judged_rows(dataset, seed), seed)
+    judge = judges.of(judges.usual_rows)
     table = pd.DataFrame()
     for stretch in STRETCHES:
         if not judge.panel.add_stretch(stretch):
@@ -42,7 +41,7 @@ def with_finer_ks(plan: SearchPlan, dataset: Dataset, seed: int) -> SearchPlan:
     found = [k for k in dict.fromkeys([*close[:1], *peaks(table)["k"], *close]) if k > plan.ks[-1]]
     algorithms = tuple(dict.fromkeys(one for one, _ in plan.procedure.jobs.values() if one.goes_fine))
     finer = Procedure.of(algorithms, tuple(sorted(map(int, found[:_MOST_KS]))))
-    jobs = {name: job for name, job in finer.jobs.items() if name not in dataset.partitions}
+    jobs = {name: job for name, job in finer.jobs.items() if name not in judges.dataset.partitions}
     return replace(
         plan, procedure=Procedure({**plan.procedure.jobs, **jobs}), searched_to=int(table["k"].max())
     )

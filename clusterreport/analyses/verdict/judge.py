@@ -12,9 +12,10 @@ from clusterreport._util.tasks import generator
 from clusterreport.analyses.nulls.sample import NullSample
 from clusterreport.clustering.candidates import Candidate
 from clusterreport.clustering.constants import GAP, HIDDEN, REAL_DEPTH
-from clusterreport.clustering.evidence.panel import STRETCHES, Panel
+from clusterreport.clustering.evidence.panel import STRETCHES, Panel, panel_work
 from clusterreport.clustering.evidence.signals import Landscape
 from clusterreport.clustering.evidence.weighing import fitted_weights
+from clusterreport.clustering.registry import Workspace
 from clusterreport.clustering.search import sampled_rows
 from clusterreport.data.dataset import Dataset
 from clusterreport.geometry.space import Space
@@ -23,10 +24,9 @@ from clusterreport.indices.scoring import MIN_COVERAGE
 
 
 class Judge:
-    def __init__(self, space: Space, smooth: Space, seed: int, known: Iterable[Candidate] = ()) -> None:
-        """`smooth` has the rows of `space` without ties. `known` are fits that the panel need not repeat."""
-        self.panel, self.landscape = Panel(space, seed, known), Landscape(smooth)
-        self._seed = seed
+    def __init__(self, work: Workspace, landscape: Landscape, known: Iterable[Candidate] = ()) -> None:
+        """`landscape` has the rows of `work` without ties. The panel need not fit `known` again."""
+        self.panel, self.landscape, self._work = Panel(work, known), landscape, work
         self._marks: set[str] | None = None
 
     @cached_property
@@ -36,15 +36,10 @@ class Judge:
     def on(self, rows: Integers, space: Space) -> Judge:
         """For a resample, whose rows are in `space`. The panel serves without a new fit."""
         known = [member.take(rows) for member in self.panel.members]
-        judge = Judge(space, self.landscape.space.take(rows), self._seed, known)
+        smooth = space if self.landscape.space is self._work.space else self.landscape.space.take(rows)
+        judge = Judge(panel_work(space, self._work.seed), Landscape(smooth), known)
         judge._marks = self._pacesetters
         return judge
-
-    @classmethod
-    def of(cls, dataset: Dataset, rows: Integers, seed: int, known: Iterable[Candidate] = ()) -> Judge:
-        sample = NullSample.of(dataset, rows)
-        smooth = sample.smooth(sample.values, generator(seed, "recommendation"))
-        return cls(dataset.space.take(rows), smooth, seed, known)
 
     def weigh(self, candidates: Sequence[Candidate]) -> pd.DataFrame:
         """By candidate: k, merit, chance, separation, gap and gap_inside. NaN where none can be measured."""
@@ -85,5 +80,32 @@ class Judge:
         return table.sort_values(["eligible", "standing"], ascending=False, kind="stable")
 
 
-def judged_rows(dataset: Dataset, seed: int) -> Integers:
-    return sampled_rows(dataset, seed, limits.TEST_ROWS)
+class Judges:
+    """Of one table. Judges of the same rows share their distances, fits and measurements, until `forget`."""
+
+    def __init__(self, dataset: Dataset, seed: int) -> None:
+        self.dataset, self.seed = dataset, seed
+        self._shared: dict[bytes, tuple[Workspace, Landscape]] = {}
+
+    @cached_property
+    def usual_rows(self) -> Integers:
+        return sampled_rows(self.dataset, self.seed, limits.TEST_ROWS)
+
+    def of(self, rows: Integers, known: Iterable[Candidate] = ()) -> Judge:
+        key = rows.astype(np.int64).tobytes()
+        shared = self._shared.get(key) or self._prepared(rows)
+        self._shared = {key: shared}
+        return Judge(*shared, known)
+
+    def forget(self) -> None:
+        self._shared = {}
+
+    def _prepared(self, rows: Integers) -> tuple[Workspace, Landscape]:
+        sample, space = NullSample.of(self.dataset, rows), self.dataset.space.take(rows)
+        smooth = sample.smooth(sample.values, generator(self.seed, "recommendation"))
+        is_same = (
+            space.metric == "euclidean"
+            and not space.is_sparse
+            and np.array_equal(space.points, smooth.points)
+        )
+        return panel_work(space, self.seed), Landscape(space if is_same else smooth)

@@ -1,45 +1,60 @@
 """The structure test's statistic: valleys along straight lines, quick enough for every null draw."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from clusterreport._util.numeric import Floats, Integers, kernel
 from clusterreport.clustering.boundaries import NO_VALLEY
+from clusterreport.geometry.distances import cluster_means
 
 _BINS_BETWEEN = 24  # between the two centres; as many again lie beyond each
 _TUBE = 2.0  # squared radius, in mean squared distances of the pair's rows from the line
 
 
-def valley_depths(points: Floats, labels: Integers, k: int, fewest: int) -> Floats:
-    """For each pair of clusters: by how many standard errors the emptiest stretch between their centres
-    holds fewer rows than an equal stretch on either side of it. Each side needs `fewest` rows.
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Rows that are ready for the valleys of many partitions."""
 
-    The line is Fisher's discriminant. Each row is placed on it as if left out of the fit, or else any split
-    of few rows in many columns would show a valley.
-    """
-    members = (labels == np.arange(k)[:, None]).astype(np.float64)
-    sizes = members.sum(axis=1)
-    centres = members @ points / sizes[:, None]
-    residuals = points - centres[labels]
-    scatter, width, freedom = residuals.T @ residuals, points.shape[1], max(1.0, sizes.sum() - k)
-    # One imagined uncorrelated row per column steadies the covariance of wide tables.
-    spreads = scatter.diagonal() / freedom
-    scatter.flat[:: width + 1] += (
-        width * spreads + 1e-9 * (spreads.mean() + centres.var(axis=0).mean()) + 1e-300
-    )
-    whitener = np.linalg.inv(np.linalg.cholesky(scatter)).T
-    leverages = np.square(residuals @ whitener).sum(axis=1)
-    if k <= width:
-        whitener = whitener @ np.linalg.qr(((centres[1:] - centres[0]) @ whitener).T)[0]
-    columns = whitener.T @ (points - centres[0]).T
-    placed = (centres - centres[0]) @ whitener
-    return _depths(columns, placed, labels.astype(np.int64), sizes, leverages, fewest)
+    points: Floats  # centred
+    scatter: Floats
+    columns: Floats  # in single precision, which is ample for a place among 72 bins
+
+    @classmethod
+    def of(cls, points: Floats) -> Cloud:
+        centred = points - points.mean(axis=0)
+        centred /= np.abs(centred).max() or 1.0
+        return cls(centred, centred.T @ centred, centred.astype(np.float32).T)
+
+    def valley_depths(self, labels: Integers, fewest: int) -> Floats:
+        """For each pair of clusters: by how many standard errors the emptiest stretch between their centres
+        holds fewer rows than an equal stretch on either side of it. Each side needs `fewest` rows.
+
+        The line is Fisher's discriminant. Each row is placed on it as if left out of the fit, or else any
+        split of few rows in many columns would show a valley.
+        """
+        sizes, centres = np.bincount(labels).astype(np.float64), cluster_means(self.points, labels)
+        k, width = centres.shape
+        within = self.scatter - (centres.T * sizes) @ centres
+        # One imagined uncorrelated row per column steadies the covariance of wide tables.
+        spreads = within.diagonal().clip(0) / max(1.0, len(labels) - k)
+        within.flat[:: width + 1] += width * spreads + 1e-12 * (self.scatter.trace() or 1.0)
+
+        whitener = np.linalg.inv(np.linalg.cholesky(within))
+        # Turned so that the leading axes span the centres.
+        turn = np.linalg.qr(whitener @ (centres[1:] - centres[0]).T, mode="complete")[0]
+        whitener = turn.T @ whitener
+        columns = whitener.astype(np.float32) @ self.columns
+        return _depths(columns, centres @ whitener.T, labels.astype(np.int64), sizes, fewest)
 
 
 @kernel
-def _depths(
-    columns: Floats, centres: Floats, labels: Integers, sizes: Floats, leverages: Floats, fewest: int
-) -> Floats:
-    k, (width, n) = len(centres), columns.shape
+def _depths(columns: Floats, centres: Floats, labels: Integers, sizes: Floats, fewest: int) -> Floats:
+    k, n = len(centres), len(labels)
+    width, leverages = min(k - 1, len(columns)), np.zeros(n)
+    for column in range(len(columns)):
+        for row in range(n):
+            leverages[row] += (columns[column, row] - centres[np.uint32(labels[row]), column]) ** 2
     depths, along, squared = np.zeros((k, k)), np.empty(n), np.empty(n)
     counts = np.empty((3, 3 * _BINS_BETWEEN + 1))  # of the first cluster, the second, and the rest
     for one in range(k):

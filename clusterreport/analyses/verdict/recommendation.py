@@ -8,12 +8,11 @@ import pandas as pd
 from clusterreport import limits
 from clusterreport._util.tasks import generator
 from clusterreport.analyses.base import Result
-from clusterreport.analyses.verdict.judge import Judge, judged_rows
+from clusterreport.analyses.verdict.judge import Judges
 from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.constants import AS_GOOD, IN_CONTENTION, NESTED, REAL_DEPTH, RIGHT
 from clusterreport.clustering.crosstab import cross_table
 from clusterreport.clustering.evidence.panel import as_members
-from clusterreport.data.dataset import Dataset
 from clusterreport.geometry.sampling import sample_rows
 from clusterreport.indices.agreement import adjusted_rand
 from clusterreport.remarks import Remark
@@ -41,23 +40,26 @@ class Recommendation(Result):
 
 
 def recommend(
-    dataset: Dataset, candidates: Candidates, aim: str, seed: int, useful: pd.DataFrame | None = None
+    judges: Judges, candidates: Candidates, aim: str, useful: pd.DataFrame | None = None
 ) -> Recommendation:
     """`useful` ranks the candidates as segments, and then decides in place of the evidence."""
     labelings = [one.labels for one in candidates.distinct if one.k <= limits.MAX_K]
-    rows = judged_rows(dataset, seed)
+    rows, n_rows = judges.usual_rows, len(judges.dataset.space)
     # No cluster may be missing from the sample.
     missed = [
         labels for labels in labelings if len(np.unique(labels[rows])) < labels.max() + 1 + (labels.min() < 0)
     ]
     if missed:
-        rows = np.union1d(rows, sample_rows(len(dataset.space), 1, generator(seed, "judged"), missed, 1))
+        rows = np.union1d(rows, sample_rows(n_rows, 1, generator(judges.seed, "judged"), missed, 1))
     parts = {one.name: one.take(rows) for one in candidates}
     placed = [candidates.placed_share(one) for one in candidates]
-    judge = Judge.of(dataset, rows, seed, as_members(parts.values(), candidates.methods))
+    judge = judges.of(rows, as_members(parts.values(), candidates.methods))
     ranked = judge.ranked(list(parts.values()), aim, placed)
-    for name in ranked.index[ranked["separation"].notna()]:
-        ranked.at[name, "separation"] = judge.landscape.weakest_depth(parts[name]) / REAL_DEPTH
+    measured = ranked.index[ranked["separation"].notna()]
+    depths = {
+        name: judge.landscape.weakest_depth(parts[name]) for name in set(map(candidates.original, measured))
+    }
+    ranked.loc[measured, "separation"] = [depths[candidates.original(name)] / REAL_DEPTH for name in measured]
     ranked["k"] = pd.Series({one.name: one.k for one in candidates})
     ranked["separated"] = ranked["separation"] >= 1
     columns = ["k", "eligible", "merit", "chance", "separation", "separated", "gap_inside"]

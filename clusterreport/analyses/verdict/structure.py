@@ -14,7 +14,7 @@ from clusterreport.analyses.nulls import monte_carlo
 from clusterreport.analyses.nulls.models import NullModel
 from clusterreport.analyses.nulls.sample import NO_NULL, NullSample, has_null
 from clusterreport.analyses.nulls.ties import without_copies
-from clusterreport.analyses.verdict.line_valleys import valley_depths
+from clusterreport.analyses.verdict.line_valleys import Cloud
 from clusterreport.clustering.algorithms.kmeans import kmeans
 from clusterreport.clustering.algorithms.spanning import RADIUS_NEIGHBOUR, Density
 from clusterreport.clustering.boundaries import NO_VALLEY
@@ -189,7 +189,8 @@ def valley_statistics(space: Space, rng: np.random.Generator) -> Floats:
         halves, groups = (
             [nearest_centre(searched, one, points) for one in kind] for kind in (halves, groups)
         )
-    valleys = [max(_deepest(points, labels, fewest) for labels in kind) for kind in (halves, groups)]
+    cloud = Cloud.of(points)
+    valleys = [max(_deepest(cloud, labels, fewest) for labels in kind) for kind in (halves, groups)]
     gaps, sizes = density.splits()
     return np.array([*valleys, gaps[sizes >= fewest].max(initial=_LEAST_GAP)])
 
@@ -199,7 +200,6 @@ def _whitened(points: Floats) -> Floats:
     return whitened(Geometry("standard").space(points).points, width / n)
 
 
-def _deepest(points: Floats, labels: Integers, fewest: int) -> float:
-    codes = from_zero(labels)
-    k = int(codes.max()) + 1
-    return float(valley_depths(points, codes, k, fewest)[np.triu_indices(k, 1)].max(initial=NO_VALLEY))
+def _deepest(cloud: Cloud, labels: Integers, fewest: int) -> float:
+    depths = cloud.valley_depths(from_zero(labels), fewest)
+    return float(depths[~np.eye(len(depths), dtype=bool)].max(initial=NO_VALLEY))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ SUPPORT_INDICES = ("silhouette", "calinski_harabasz", "wcnn")  # the last sees c
 _AS_REPRODUCIBLE = 0.02
 _LEAST_SPREAD = 0.005
 SURENESS = ("low", "moderate", "high")
+type _Row = dict[str, Any]
 _DECISIVE = ("dissolves", "not_resampled", "unlikely")
 
 
@@ -123,7 +125,8 @@ def decide(
     table["supported"] = table["support_p_value"] <= structure.alpha
     table["recommended"], table["runner_up"] = table.index == best, table.index.isin(runners_up)
     resampled = stability.table.reindex(table.index)
-    doubts = {one.name: tuple(doubts_of(one, candidates, table, resampled)) for one in candidates}
+    rows, replays = table.to_dict("index"), resampled.to_dict("index")
+    doubts = {one.name: tuple(_doubts(one, candidates, best, rows, replays[one.name])) for one in candidates}
     for name in table.index[table["supported"]]:
         doubts[name] += _boundary_doubts(
             table.at[name, "separation"], doubts[name], has_cuts, candidates.original(name)
@@ -181,19 +184,16 @@ def _support(hard: HardResult, candidates: Candidates, name: str) -> float:
     return max(p_values, default=np.nan)
 
 
-def doubts_of(
-    candidate: Candidate, candidates: Candidates, table: pd.DataFrame, stability: pd.DataFrame
+def _doubts(
+    candidate: Candidate, candidates: Candidates, best: str, rows: dict[str, _Row], resampled: _Row
 ) -> Iterator[str]:
-    """`table` is the verdict's, and `stability` that of the resampling."""
-    own, resampled = table.loc[candidate.name], stability.loc[candidate.name]
-    alike, best = (
-        table.loc[[candidate.name, *candidates.agreeing(candidate.name)]],
-        table["recommended"].idxmax(),
-    )
-    ks, is_best = candidates.k_range, alike["recommended"].any()
-    is_as_good = alike["runner_up"].any() and (own["separated"] or not table.at[best, "separated"])
+    """`rows` are those of the verdict's table, and `resampled` is the candidate's in that of stability."""
+    own, alike = rows[candidate.name], [candidate.name, *candidates.agreeing(candidate.name)]
+    ks, is_best = candidates.k_range, best in alike
+    is_runner_up = any(rows[name]["runner_up"] for name in alike)
+    is_as_good = is_runner_up and (own["separated"] or not rows[best]["separated"])
     if candidate.merged_from:  # it came too late to compete
-        is_as_good = own["merit"] >= table.at[best, "merit"] - AS_GOOD
+        is_as_good = own["merit"] >= rows[best]["merit"] - AS_GOOD
     if not (is_best or is_as_good or _are_nearly_same(candidate, candidates[best])):
         yield "outweighed"
     if pd.isna(resampled["weakest_jaccard"]):
@@ -206,7 +206,7 @@ def doubts_of(
     if (
         is_best
         and ks
-        and "usefulness" not in table  # the range of segments is the user's need, not a guess
+        and "usefulness" not in own  # the range of segments is the user's need, not a guess
         and (candidate.asked_k == ks[0] > 2 or candidate.asked_k == (candidates.searched_to or ks[-1]))
     ):
         yield "range_edge"

@@ -18,14 +18,16 @@ SCOUTS = ("ward", "density", "leiden", "merged")  # one fit of each serves every
 ROWS_PER_CLUSTER = 8  # no stretch goes on to where an average cluster has fewer
 
 
+def panel_work(space: Space, seed: int) -> Workspace:
+    return Workspace(space, [k for k in DEFAULT_K if k <= max(2, len(space) // 2)], seed)
+
+
 class Panel:
-    def __init__(self, space: Space, seed: int, known: Iterable[Candidate] = ()) -> None:
+    def __init__(self, work: Workspace, known: Iterable[Candidate] = ()) -> None:
         """Members that are among `known`, from `as_members`, are not fitted again."""
-        ks = [k for k in DEFAULT_K if k <= max(2, len(space) // 2)]
         self._members: dict[str, Candidate] = {}
-        self._work = Workspace(space, ks, seed)
-        self._known = {one.name: one for one in known}
-        self.add(default_names(space), ks)
+        self._work, self._known = work, {one.name: one for one in known}
+        self.add(default_names(work.space), work.ks)
 
     def add(self, algorithms: Sequence[str], ks: Sequence[int]) -> list[Candidate]:
         jobs = Procedure.of(tuple(BUILT_IN[name] for name in algorithms), tuple(ks)).jobs
@@ -57,26 +59,25 @@ def as_members(candidates: Iterable[Candidate], methods: Mapping[str, str]) -> l
 
 def pairs_together(labelings: Sequence[Integers], others: Sequence[Integers]) -> Floats:
     """Labelings × others: the share of all pairs of rows that both put in one cluster."""
-    ones, twos = np.array(labelings, np.int32), np.array(others, np.int32)
-    return (
-        _together(ones, twos, int(ones.max()) + 1, int(twos.max()) + 1)
-        / max(ones.shape[1] * (ones.shape[1] - 1), 1)
-        * 2
-    )
+    ones, twos = np.array(labelings, np.uint32), np.array(others, np.uint32)
+    # All clusters of `others` are numbered through, so that one pass over the rows counts for them all.
+    starts = np.append(0, np.cumsum(twos.max(axis=1) + 1)).astype(np.uint32)
+    cells, n = np.ascontiguousarray(twos.T + starts[:-1]), ones.shape[1]
+    squares = [
+        np.add.reduceat(_squared_counts(one, int(one.max()) + 1, cells, int(starts[-1])), starts[:-1])
+        for one in ones
+    ]
+    return (np.array(squares) - n) / max(n * (n - 1), 1)
 
 
 @kernel
-def _together(ones: Integers, twos: Integers, height: int, width: int) -> Floats:
-    pairs, counts = np.zeros((len(ones), len(twos))), np.zeros(height * width, np.int32)
-    for first in range(len(ones)):
-        one = ones[first]
-        for second in range(len(twos)):
-            two, total = twos[second], 0
-            for row in range(len(one)):
-                cell = one[row] * width + two[row]
-                total += counts[cell]
-                counts[cell] += 1
-            for row in range(len(one)):
-                counts[one[row] * width + two[row]] = 0
-            pairs[first, second] = total
-    return pairs
+def _squared_counts(labels: Integers, k: int, cells: Integers, width: int) -> Floats:
+    counts, squares = np.zeros((k, width), np.int32), np.zeros(width)
+    for row in range(len(labels)):
+        own = counts[labels[row]]
+        for other in range(cells.shape[1]):
+            own[cells[row, other]] += 1
+    for cluster in range(k):
+        for cell in range(width):
+            squares[cell] += float(counts[cluster, cell]) ** 2
+    return squares
