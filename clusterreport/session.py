@@ -1,6 +1,6 @@
 """The session: each analysis when first asked for, the analyst's choices, and exports."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
@@ -246,14 +246,19 @@ class ValidationSession:
         """What is known at this moment. It computes nothing, and nothing that happens later changes it."""
         return self._bench.results
 
-    def run(self) -> Self:
-        """Run every analysis that applies, and return the session. See `cover` for its null draws."""
+    def run(self, on_verdict: Callable[[Verdict], None] | None = None) -> Self:
+        """Run every analysis that applies, and return the session. See `cover` for its null draws.
+
+        `on_verdict` is given the verdict as soon as it is known.
+        """
         # The verdict needs a part of these, and would do that part on its own if it came first.
         for name in dict.fromkeys(["candidates", "stability", "hard", *_IN_RUN]):
             try:
                 self._bench.hard_on_show() if name == "hard" else getattr(self, name)()
             except NotApplicable as error:
                 self.skip(name, str(error))
+            if name == "verdict" and on_verdict:
+                on_verdict(self.verdict())
         if self.results().verdict:
             self.cover(self.results().selected.name)
         compared = self.results().comparison

@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from clusterreport import ValidationSession
 from clusterreport._util.tasks import Runner
 from clusterreport.errors import Cancelled
+from clusterreport.findings import overview
 from clusterreport.recurring import run
 from tests.storage.sessions import QUICK, assert_same, table
 
@@ -42,6 +43,13 @@ def test_the_merged_partition_is_a_candidate_like_any_other(tmp_path):
     tables = json.loads(loaded.export(tmp_path / "report.json").read_text("utf-8"))["tables"]
     assert [row["name"] for row in tables["clusters"]] == ["Origin", "East", "Edge"]
     assert all(row["real"] for row in tables["boundaries"]) and len(tables["distinct_clusters"]) == 3
+
+
+def test_a_merge_is_not_told_as_a_rival_that_the_recommendation_beat():
+    made = session().run()
+    before = overview(made.results()).answers
+    made.merge()
+    assert overview(made.results()).answers == before
 
 
 def test_words_are_joined_and_noise_keeps_its_label():

@@ -12,14 +12,14 @@ from clusterreport.errors import InputError, Status, unknown
 from clusterreport.recipes import writing
 from clusterreport.recipes.forms import from_flag
 from clusterreport.recipes.recipe import Recipe, literal, tables
-from clusterreport.recurring import Outcome, run
+from clusterreport.recurring import run
 from clusterreport.recurring.plan import Plan
 from clusterreport.session import ValidationSession
 
 
 def _run(arguments: Namespace) -> Status:
     recipe = _recipe(arguments, data=arguments.data, outputs=arguments.output)
-    return _told(run(recipe))
+    return _carried_out(recipe)
 
 
 def _demo(arguments: Namespace) -> Status:
@@ -33,7 +33,7 @@ def _demo(arguments: Namespace) -> Status:
         settings={"truth": "cultivar"},
         report={"title": "Are there kinds of wine?"},
     )
-    return _told(run(recipe.overridden(**_flagged(arguments)), table, "scikit-learn's wine data"))
+    return _carried_out(recipe.overridden(**_flagged(arguments)), table, "scikit-learn's wine data")
 
 
 def _init(arguments: Namespace) -> Status:
@@ -110,8 +110,10 @@ def _flagged(arguments: Namespace) -> dict[str, Any]:
     return overrides(arguments) | {"checks": checks}
 
 
-def _told(outcome: Outcome) -> Status:
-    say(*outcome.lines, *(f"Wrote {path}" for path in outcome.written))
+def _carried_out(recipe: Recipe, table: Any = None, source: str | None = None) -> Status:
+    outcome = run(recipe, table, source, lambda verdict: say(verdict.headline))
+    _headline, *rest = outcome.lines
+    say(*rest, *(f"Wrote {path}" for path in outcome.written))
     if not outcome.written:
         say("No file was written. Add -o report.html for the report.")
     return outcome.status

@@ -109,6 +109,11 @@ class Candidates:
         return [candidate for candidate in self.offered if candidate.name not in self.same_as]
 
     @property
+    def competitors(self) -> list[Candidate]:
+        """The distinct ones that the recommendation was chosen from. A merge comes after that."""
+        return [candidate for candidate in self.distinct if not candidate.merged_from]
+
+    @property
     def supplied(self) -> list[Candidate]:
         return [candidate for candidate in self.offered if candidate.is_supplied]
 

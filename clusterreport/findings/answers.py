@@ -187,7 +187,7 @@ def override(subject: Subject) -> Iterator[Finding]:
 def win_rate(subject: Subject) -> Iterator[Finding]:
     stability = subject.results.stability
     wins = subject.value(stability, "wins")
-    if stability is None or wins is None or not subject.has_structure or not subject.has_rivals:
+    if stability is None or wins is None or not subject.has_structure or not subject.had_contest:
         return
     this = "This division" if subject.is_recommended else "This division, or one much like it,"
     statement = f"{this} came out best in {percent(wins)} of {stability.n_resamples} resamples of the rows."

@@ -167,7 +167,7 @@ def _whether(subject: Subject, structure: Finding) -> Answer:
 
 def _how_many(subject: Subject) -> Answer:
     question, k = "How many?", subject.candidate.k
-    compared = len(subject.candidates.distinct)
+    compared = len(subject.candidates.competitors)
     if subject.has_structure is False:
         which = ""
         if subject.is_recommended and compared > 1:
@@ -186,11 +186,9 @@ def _how_many(subject: Subject) -> Answer:
 def _how_many_segments(subject: Subject) -> Answer:
     counts = sorted({one.k for one in subject.candidates})
     detail = "This division is shown in place of the recommendation."
-    if subject.is_recommended and subject.has_rivals:
+    if subject.is_recommended and subject.had_contest:
         sizes = f" into {counts[0]} to {counts[-1]} segments" if len(counts) > 1 else ""
-        detail = (
-            f"This is the most useful of {len(subject.candidates.distinct):,} ways to divide the rows{sizes}."
-        )
+        detail = f"This is the most useful of {len(subject.candidates.competitors):,} ways to divide the rows{sizes}."
     elif subject.is_recommended:
         detail = "No other way to divide the rows was examined."
     return Answer("How many segments?", str(subject.candidate.k), detail, "note")

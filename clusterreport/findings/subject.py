@@ -37,6 +37,10 @@ class Subject:
         return len(self.candidates.distinct) > 1
 
     @property
+    def had_contest(self) -> bool:
+        return len(self.candidates.competitors) > 1
+
+    @property
     def is_supplied(self) -> bool:
         return self.candidate.is_supplied
 

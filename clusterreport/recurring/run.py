@@ -1,10 +1,12 @@
 """One run of a recipe: analyse, compare, name, check, write."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from clusterreport.analyses import merging
+from clusterreport.analyses.verdict.verdict import Verdict
 from clusterreport.checks import CheckResults
 from clusterreport.data.new_rows import precedent_of
 from clusterreport.data.readers.objects import Named, read_like
@@ -69,12 +71,21 @@ class Outcome:
         return "\n".join(self.lines)
 
 
-def run(recipe: Recipe | str | Path, table: Any = None, source: str | None = None) -> Outcome:
+def run(
+    recipe: Recipe | str | Path,
+    table: Any = None,
+    source: str | None = None,
+    on_verdict: Callable[[Verdict], None] | None = None,
+) -> Outcome:
     """Carry out a recipe, or a recipe's file. `table` replaces its data, and the report calls it `source`."""
-    return carry_out(Plan(recipe if isinstance(recipe, Recipe) else Recipe.read(recipe)), table, source)
+    return carry_out(
+        Plan(recipe if isinstance(recipe, Recipe) else Recipe.read(recipe)), table, source, on_verdict
+    )
 
 
-def carry_out(plan: Plan, table: Any, source: str | None) -> Outcome:
+def carry_out(
+    plan: Plan, table: Any, source: str | None, on_verdict: Callable[[Verdict], None] | None = None
+) -> Outcome:
     if table is None and plan.data is None:
         raise InputError("No data was given. Name a table after the command, or set data in the recipe.")
     reports = plan.prepare()
@@ -85,7 +96,7 @@ def carry_out(plan: Plan, table: Any, source: str | None) -> Outcome:
         data = read_like(data, Settings.of(plan.recipe.settings), precedent_of(previous.dataset))
     session = ValidationSession(data if source is None else Named(data, source), **plan.recipe.settings)
     session.choose(_candidate(session, plan.recipe.candidate))
-    session.run()
+    session.run(on_verdict)
     if previous is not None:
         _compare(session, previous, plan.recipe.names)
     elif plan.previous is not None:

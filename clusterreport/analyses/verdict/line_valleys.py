@@ -39,7 +39,6 @@ class Cloud:
         # One imagined uncorrelated row per column steadies the covariance of wide tables.
         spreads = within.diagonal().clip(0) / max(1.0, len(labels) - k)
         within.flat[:: width + 1] += width * spreads + 1e-12 * (self.scatter.trace() or 1.0)
-
         whitener = np.linalg.inv(np.linalg.cholesky(within))
         # Turned so that the leading axes span the centres.
         turn = np.linalg.qr(whitener @ (centres[1:] - centres[0]).T, mode="complete")[0]

@@ -200,7 +200,7 @@ def _doubts(
         yield "not_resampled"
     elif resampled["weakest_jaccard"] < STABLE:
         yield "dissolves" if resampled["weakest_jaccard"] < JACCARD_BANDS["doubtful"] else "unstable"
-    if len(candidates.distinct) > 1 and resampled["wins"] < USUALLY_WINS:
+    if resampled["wins"] < USUALLY_WINS and len(candidates.competitors) > 1:
         yield "unsettled"
     # Below 2 there is only "no clusters", which the verdict always weighs.
     if (
