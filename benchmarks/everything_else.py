@@ -5,9 +5,11 @@ python benchmarks/everything_else.py [rows]
 The last column is the larger size's time over the smaller's: under 10 grows more slowly than the table.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,13 @@ PAGES = {
     "ML": ["Ranking", "Confusion", "Noise curve"],
     "Stability": ["Per cluster", "Consensus", "Borderline rows"],
     "Clusters": ["Cards", "Profile heatmap", "Flow over k", "Dendrogram"],
+}
+FEATURES = {
+    "default": {},
+    "boundaries": {"partitions": "cut"},
+    "segments with value": {"aim": "segments", "value": "revenue"},
+    "weights": {"weights": "weight"},
+    "texts": {"text": "remark"},
 }
 
 
@@ -53,6 +62,33 @@ def inputs(n):
     yield "run: scikit-learn's KMeans", seconds(whole_run, points, algorithms=KMeans())
     yield "run: supplied labels", seconds(whole_run, points, partitions=labels)
     yield "score", seconds(score, points, labels)
+
+
+def features(n, folder):
+    """Each through the API, the command and the widget's Run, from a file to an HTML report."""
+    points, labels = table(n, 0)
+    rng, file, page = np.random.default_rng(1), folder / "customers.csv", folder / "customers.html"
+    words = np.array([f"word{chr(97 + one % 26)}{chr(97 + one // 26)}" for one in range(400)])
+    points.assign(
+        revenue=rng.lognormal(labels / 2),
+        weight=rng.uniform(0.5, 2, n),
+        remark=[" ".join(words[rng.integers(100, size=12) + 80 * own]) for own in labels],
+        cut=2 * labels + (points["column 0"] > points["column 0"].groupby(labels).transform("median")),
+    ).to_csv(file, index=False)
+    extras = ["revenue", "weight", "remark", "cut"]
+    for title, settings in FEATURES.items():
+        settings = settings | {"exclude": [name for name in extras if name not in settings.values()]}
+        flags = [
+            part for name, value in settings.items() for part in (f"--{name}", ",".join(np.atleast_1d(value)))
+        ]
+        command = [sys.executable, "-m", "clusterreport", "run", file, "-o", page, *flags]
+        fresh = partial(ValidationSession, file, progress=False, **settings)
+        yield f"{title}: API", seconds(lambda new=fresh: new().export(page))
+        yield f"{title}: command", seconds(subprocess.run, command, check=True, capture_output=True)
+        yield f"{title}: widget", seconds(lambda new=fresh: new().widget().press("run").wait())
+    session = whole_run(file, partitions="cut", exclude=extras[:3])
+    yield "merge", seconds(session.merge)
+    yield "export: sql", seconds(session.export, folder / "rules.sql")
 
 
 def actions(n, folder):
@@ -88,7 +124,10 @@ def widget_actions(session):
 
 def main(n):
     with tempfile.TemporaryDirectory() as name:
-        columns = {rows: dict([*inputs(rows), *actions(rows, Path(name))]) for rows in (100, n, 10 * n)}
+        columns = {
+            rows: dict([*inputs(rows), *features(rows, Path(name)), *actions(rows, Path(name))])
+            for rows in (100, n, 10 * n)
+        }
     times = pd.DataFrame(columns).drop(columns=100)  # the smallest size only warms up
     print(times.assign(growth=times[10 * n] / times[n]).round(2).to_string())
 

@@ -26,9 +26,9 @@ from clusterreport.indices.agreement import adjusted_rand
 
 KEPT_ASIDE = 7  # every seventh table checks the fit
 LOST_GROUPS = 0.3  # the part of a partition's worth that counts each lost or spare group, however small
-UNITS = (64, 32)
+UNITS = (128, 64)
 NOISE = 0.1  # standard deviations of a signal
-TABLES_PER_STEP, EPOCHS, RATE, DECAY = 16, 60, 0.004, 0.1
+TABLES_PER_STEP, EPOCHS, RATE, DECAY = 16, 90, 0.004, 0.1
 SHARPNESS, RANKING = 25, 0.5  # of the contest between one table's partitions, and its weight in the loss
 
 

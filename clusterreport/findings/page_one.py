@@ -188,7 +188,8 @@ def _how_many_segments(subject: Subject) -> Answer:
     detail = "This division is shown in place of the recommendation."
     if subject.is_recommended and subject.had_contest:
         sizes = f" into {counts[0]} to {counts[-1]} segments" if len(counts) > 1 else ""
-        detail = f"This is the most useful of {len(subject.candidates.competitors):,} ways to divide the rows{sizes}."
+        compared = len(subject.candidates.competitors)
+        detail = f"This is the most useful of {compared:,} ways to divide the rows{sizes}."
     elif subject.is_recommended:
         detail = "No other way to divide the rows was examined."
     return Answer("How many segments?", str(subject.candidate.k), detail, "note")
