@@ -251,12 +251,12 @@ class ValidationSession:
 
         `on_verdict` is given the verdict as soon as it is known.
         """
-        # The verdict needs a part of these, and would do that part on its own if it came first.
-        for name in dict.fromkeys(["candidates", "stability", "hard", *_IN_RUN]):
-            try:
-                self._bench.hard_on_show() if name == "hard" else getattr(self, name)()
-            except NotApplicable as error:
-                self.skip(name, str(error))
+        # The verdict needs a part of stability and the draws. Coming first, it would do that part twice.
+        with self._bench.meanwhile(self.structure, self.homogeneity, self.gap):
+            self._attempt("candidates")
+            self._attempt("stability")
+        for name in dict.fromkeys(["hard", *_IN_RUN]):
+            self._attempt(name)
             if name == "verdict" and on_verdict:
                 on_verdict(self.verdict())
         if self.results().verdict:
@@ -317,7 +317,8 @@ class ValidationSession:
         """The Gap statistic from K = 1, with k-means or another algorithm."""
         if algorithm is None:
             return self._bench.once("gap", lambda: self.gap("kmeans"))
-        ks = self.candidates().k_range or self._bench.plan.ks
+        made = self.results().candidates
+        ks = made.k_range if made and made.k_range else self._bench.plan.ks
         return gap_statistic(
             tested_table(self.dataset).space, algorithm, ks, self.settings.n_null, *self._work
         )
@@ -534,6 +535,12 @@ class ValidationSession:
         notes, verdict = self.dataset.notes, self.results().verdict
         state = verdict.headline if verdict else "No verdict yet: call .run()."
         return f"ValidationSession of {notes.source}, {notes.n_rows:,} rows. {state}"
+
+    def _attempt(self, analysis: str) -> None:
+        try:
+            self._bench.hard_on_show() if analysis == "hard" else getattr(self, analysis)()
+        except NotApplicable as error:
+            self.skip(analysis, str(error))
 
     def _scored_again(self, candidates: Candidates) -> tuple[Self, list[str]]:
         """A copy with more candidates, so that a failure loses nothing, and the results that differ there."""

@@ -1,10 +1,12 @@
 """A session's state, and the work towards its verdict: what is computed, in which order, and for whom."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from threading import RLock
 from typing import Any
 
+from clusterreport._util.process_state import task_conditions
 from clusterreport._util.tasks import ProgressBars, Runner
 from clusterreport.analyses.boundaries.boundaries import BoundariesResult, boundaries_of
 from clusterreport.analyses.hard import HardResult, hard_analysis
@@ -82,7 +84,8 @@ class Workbench:
 
     def candidates(self) -> Candidates:
         def compute() -> Candidates:
-            plan, settings = with_finer_ks(self.plan, self._judges), self.settings
+            with task_conditions():
+                plan, settings = with_finer_ks(self.plan, self._judges), self.settings
             return search(self.dataset, plan, self.runner, settings.random_state, settings.min_cluster_size)
 
         return self.once("candidates", compute)
@@ -97,7 +100,8 @@ class Workbench:
             candidates, aim, useful = self.candidates(), self.settings.aim, None
             if aim == "segments":
                 useful = usefulness(self.dataset, candidates, self.stability(), self.settings.random_state)
-            return recommend(self._judges, candidates, aim, useful)
+            with task_conditions():
+                return recommend(self._judges, candidates, aim, useful)
 
         return self.once("recommendation", compute)
 
@@ -117,9 +121,20 @@ class Workbench:
 
     def verdict(self) -> Verdict:
         """It may leave out the candidates that it does not name."""
-        return self.once(
-            "verdict", lambda: self._decided(in_verdict(self.candidates(), self.recommendation().best))
-        )
+
+        def compute() -> Verdict:
+            with self.meanwhile(self.structure):
+                best = self.recommendation().best
+            return self._decided(in_verdict(self.candidates(), best))
+
+        return self.once("verdict", compute)
+
+    def meanwhile(self, *steps: Callable[[], object]) -> AbstractContextManager[None]:
+        """`Runner.meanwhile` while the candidates are made. The steps must not need them."""
+        if self.results.candidates is not None:
+            return nullcontext()
+        _ = self.dataset.space.coordinates  # made first, so that both sides share the axes
+        return self.runner.meanwhile(*steps)
 
     def draws(self, indices: Any = None, null: Any = None, only: set[str] | None = None) -> HardResult:
         """The hard analysis, by default with the session's indices and nulls, and for every candidate."""

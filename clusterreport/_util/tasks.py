@@ -3,7 +3,7 @@
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -47,6 +47,14 @@ class _Work:
     shared: Any
 
 
+@dataclass
+class _Aside:
+    """Work beside the main work. It shows its progress only once it is all that is left."""
+
+    is_awaited: bool = False
+    is_abandoned: bool = False
+
+
 def _perform(work: _Work, item: Any) -> Any:
     # Again for each task, as it may be in a worker's process.
     with task_conditions():
@@ -63,6 +71,7 @@ class Runner:
     cancel: threading.Event = field(default_factory=threading.Event)
     watcher: Progress | None = None  # of work in the background, which it shows in place of `progress`
     _claiming: threading.Lock = field(default_factory=threading.Lock)
+    _thread: threading.local = field(default_factory=threading.local)
 
     def claim(self, watcher: Progress) -> None:
         """Reserve the runner for one job in the background, until `release`."""
@@ -82,6 +91,36 @@ class Runner:
             if self.watcher is not None:
                 self.cancel.set()
             return self.watcher is not None
+
+    @contextmanager
+    def meanwhile(self, *steps: Callable[[], object]) -> Iterator[None]:
+        """Give these steps a head start on cores that the block leaves idle, if every core may be used.
+
+        They must keep their own results. One that fails or is not reached is left for the caller to repeat.
+        """
+        backend = get_active_backend(prefer="threads")[0]
+        if (
+            self.n_jobs != -1
+            or self.scheduler is not None
+            or not getattr(backend, "supports_sharedmem", False)
+        ):
+            yield
+            return
+        aside = _Aside()
+
+        def work() -> None:
+            self._thread.aside = aside
+            for step in steps:
+                step()
+
+        with ThreadPoolExecutor(1) as pool:
+            started = pool.submit(work)
+            try:
+                yield
+                aside.is_awaited = True
+                wait([started])
+            finally:
+                aside.is_abandoned = True
 
     def map[Returned](
         self, task: Callable[[Any, Any], Returned], shared: Any, items: Iterable[Any], step: str
@@ -134,7 +173,10 @@ class Runner:
 
     def _report(self, step: str, done: int, total: int) -> None:
         self.raise_if_cancelled(step)
-        if progress := self.watcher or self.progress:
+        aside = getattr(self._thread, "aside", None)
+        if aside and aside.is_abandoned:
+            raise Cancelled(f"Stopped during: {step}")
+        if (progress := self.watcher or self.progress) and (aside is None or aside.is_awaited):
             progress(step, done, total)
 
 

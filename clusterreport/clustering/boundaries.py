@@ -47,7 +47,8 @@ class Nearness:
         # Repeated rows would have no softness at all.
         floor = 0.1 * float(np.mean(far - near)) or 0.01 * float(matrix.mean()) or 1.0
         softness = _SOFTNESS * np.maximum(far - near, floor)
-        weights = _exponents(matrix, np.ascontiguousarray(lengths[:, 0]), 1 / softness)
+        weights = np.empty(matrix.shape, np.float32)
+        _exponents(matrix, np.ascontiguousarray(lengths[:, 0]), 1 / softness, weights)
         np.exp(weights, out=weights)
         np.fill_diagonal(weights, 0)
         return cls(weights, softness)
@@ -75,12 +76,10 @@ class Nearness:
 
 
 @kernel
-def _exponents(matrix: Floats, nearest: Floats, rates: Floats) -> Floats:
-    out = np.empty(matrix.shape, np.float32)
+def _exponents(matrix: Floats, nearest: Floats, rates: Floats, out: Floats) -> None:
     for row in range(len(matrix)):
         for other in range(len(matrix)):
             out[row, other] = -min(max(matrix[row, other] - nearest[other], 0.0) * rates[other], _FAINTEST)
-    return out
 
 
 @kernel
@@ -179,7 +178,7 @@ def _valleys(labels: Integers, pulls: Floats, softness: Floats, pairs: Integers)
                 margins[count] = _margin(pulls[first, row], pulls[second, row], softness[row])
                 is_second[count] = labels[row] == second
                 count += 1
-        depths[pair], falls[pair] = valley(margins[:count], is_second[:count], count, -np.inf)
+        depths[pair], falls[pair] = valley(margins[:count], is_second[:count], np.int64(count), -np.inf)
     return depths, falls
 
 

@@ -16,7 +16,7 @@ Measure = Callable[[Rows], Floats]
 _DIRECT_COLUMNS = 24
 # A squared distance this small beside the rows' squared lengths is rounding error of the product.
 _CANCELLATION = 1e-14
-_GROUPS = 64
+_GROUPS, _BISECTIONS = 64, 7
 _BLOCK_PAIRS = 640_000  # of single-precision products, which stay in the processor's cache
 # An iteration that stops at a tolerance, as k-means does, leaves a few rows in a neighbour's cell.
 CELL_SHARE = 0.98
@@ -54,10 +54,11 @@ def _looked_up(distances: Floats, rows: Rows) -> Floats:
     return np.array(distances[rows].T, dtype=np.float64, order="C")
 
 
-def _directly(
-    formula: Callable[..., Floats], options: tuple[bool, ...], points: Floats, rows: Rows
-) -> Floats:
-    return formula(points, np.ascontiguousarray(points[rows].T), *options)
+def _directly(formula: Callable[..., None], options: tuple[bool, ...], points: Floats, rows: Rows) -> Floats:
+    block = np.ascontiguousarray(points[rows].T)
+    out = np.empty((len(points), block.shape[1]))  # NumPy asks for large pages, which a kernel does not
+    formula(points, block, out, *options)
+    return out
 
 
 def _by_product(points: Matrix, lengths: Floats, cosine: bool, rows: Rows) -> Floats:
@@ -93,8 +94,27 @@ def nearest_rows(known: Floats, others: Floats) -> tuple[Integers, Floats]:
 
 
 @kernel
-def _euclidean(points: Floats, block: Floats, cosine: bool) -> Floats:
-    out = np.empty((len(points), block.shape[1]))
+def _euclidean(points: Floats, block: Floats, out: Floats, cosine: bool) -> None:
+    width, in_fours = len(block), len(block) - len(block) % 4
+    for row in range(len(points)):
+        lanes, own = out[row], points[row]
+        for lane in range(len(lanes)):
+            lanes[lane] = 0.0
+        for column in range(0, in_fours, 4):
+            a, b, c, d = own[column], own[column + 1], own[column + 2], own[column + 3]
+            for lane in range(len(lanes)):
+                first = (block[column, lane] - a) ** 2 + (block[column + 1, lane] - b) ** 2
+                lanes[lane] += first + (block[column + 2, lane] - c) ** 2 + (block[column + 3, lane] - d) ** 2
+        for column in range(in_fours, width):
+            value, others = own[column], block[column]
+            for lane in range(len(lanes)):
+                lanes[lane] += (others[lane] - value) ** 2
+        for lane in range(len(lanes)):
+            lanes[lane] = 0.5 * lanes[lane] if cosine else np.sqrt(lanes[lane])
+
+
+@kernel
+def _manhattan(points: Floats, block: Floats, out: Floats) -> None:
     for row in range(len(points)):
         lanes = out[row]
         for lane in range(len(lanes)):
@@ -102,22 +122,7 @@ def _euclidean(points: Floats, block: Floats, cosine: bool) -> Floats:
         for column in range(len(block)):
             value, others = points[row, column], block[column]
             for lane in range(len(lanes)):
-                lanes[lane] += (others[lane] - value) ** 2
-        for lane in range(len(lanes)):
-            lanes[lane] = 0.5 * lanes[lane] if cosine else np.sqrt(lanes[lane])
-    return out
-
-
-@kernel
-def _manhattan(points: Floats, block: Floats) -> Floats:
-    out = np.zeros((len(points), block.shape[1]))
-    for row in range(len(points)):
-        lanes = out[row]
-        for column in range(len(block)):
-            value, others = points[row, column], block[column]
-            for lane in range(len(lanes)):
                 lanes[lane] += abs(others[lane] - value)
-    return out
 
 
 @kernel
@@ -138,30 +143,47 @@ def nearest(block: Floats, first_row: int, count: int) -> tuple[Integers, Floats
     width, n = block.shape
     rows, lengths = np.empty((width, count), np.int32), np.empty((width, count))
     groups = min(n, _GROUPS)
-    minima, close, close_lengths = np.empty(groups), np.empty(n + 1, np.int32), np.empty(n + 1)
+    minima, close_lengths = np.empty(groups), np.empty(n + 1)
+    close, close_groups = np.empty(n + 1, np.int32), np.empty(groups + 1, np.int32)
     for line in range(width):
         distances = block[line]
         # Each group's minimum is another row, so the smallest count + 1 of them bound the search.
         for group in range(groups):
-            minima[group] = distances[n - groups + group]
-        for start in range(0, n - groups, groups):
-            part = distances[start : min(start + groups, n - groups)]
+            minima[group] = distances[group]
+        for start in range(groups, n, groups):
+            part = distances[start : start + groups]
             for group in range(len(part)):
                 minima[group] = part[group] if part[group] < minima[group] else minima[group]
-        bound = np.inf
+        bound, searched, found = _bound(minima, count), 0, 0
         for group in range(groups):
-            least, within = minima[group], 0
-            for other in range(groups):
-                within += minima[other] <= least
-            bound = least if (within > count) & (least < bound) else bound
-        found = 0
-        for row in range(n):
-            close[found] = row
-            found += distances[row] <= bound
+            close_groups[searched] = group
+            searched += minima[group] <= bound
+        for start in range(0, n, groups):
+            for entry in range(searched):
+                row = np.uint32(start + close_groups[entry])
+                if row < n:
+                    close[found] = row
+                    found += distances[row] <= bound
         for entry in range(found):
             close_lengths[entry] = np.inf if close[entry] == first_row + line else distances[close[entry]]
         _keep_smallest(close[:found], close_lengths[:found], bound, rows[line], lengths[line])
     return rows, lengths
+
+
+@kernel
+def _bound(minima: Floats, count: int) -> float:
+    """One of the `minima` that more than `count` of them do not exceed, and nearly the least such."""
+    low = high = bound = 0.0
+    for group in range(len(minima)):
+        high = max(high, minima[group])
+    for _ in range(_BISECTIONS):
+        middle, within = (low + high) / 2, 0
+        for group in range(len(minima)):
+            within += minima[group] <= middle
+        low, high = (low, middle) if within > count else (middle, high)
+    for group in range(len(minima)):
+        bound = max(bound, minima[group] if minima[group] <= high else 0.0)
+    return bound
 
 
 @kernel

@@ -27,6 +27,7 @@ class Space:
     metric: str = "euclidean"
     unscaled: Matrix = None  # what a Pipeline, which does its own scaling, is given
     columns: tuple[str, ...] = ()  # the names of its columns
+    reach: int = NEIGHBOURS  # how many `neighbours` a row has
 
     def __len__(self) -> int:
         return self.points.shape[0]
@@ -81,7 +82,7 @@ class Space:
     @cached_property
     def neighbours(self) -> tuple[Integers, Floats]:
         """Each row's nearest other rows and their distances, nearest first; ties go to the earlier row."""
-        count = min(NEIGHBOURS, len(self) - 1)
+        count = min(self.reach, len(self) - 1)
         if "matrix" in self.__dict__:
             return distances.nearest(self.matrix, 0, count)
         found = [

@@ -16,7 +16,7 @@ from clusterreport.analyses.nulls.sample import NO_NULL, NullSample, has_null
 from clusterreport.analyses.nulls.ties import without_copies
 from clusterreport.analyses.verdict.line_valleys import Cloud
 from clusterreport.clustering.algorithms.kmeans import kmeans
-from clusterreport.clustering.algorithms.spanning import RADIUS_NEIGHBOUR, Density
+from clusterreport.clustering.algorithms.spanning import DIMENSION_NEIGHBOURS, RADIUS_NEIGHBOUR, Density
 from clusterreport.clustering.boundaries import NO_VALLEY
 from clusterreport.clustering.constants import (
     BORDERLINE,
@@ -180,7 +180,8 @@ def valley_statistics(space: Space, rng: np.random.Generator) -> Floats:
     """One value per kind of `EVIDENCE`, for rows in random order."""
     points, fewest = space.points, min_cluster_size(len(space))
     searched = points[: limits.TEST_ROWS]
-    density, splits = Density.of(Space(searched)), kmeans(searched, _KS, rng, _STARTS)
+    density = Density.of(Space(searched, reach=DIMENSION_NEIGHBOURS))
+    splits = kmeans(searched, _KS, rng, _STARTS)
     # With every direction equally wide, the best halving is the cleanest one, not merely the longest.
     halves, groups = [splits.pop(2), kmeans(_whitened(searched), [2], rng)[2]], list(splits.values())
     if len(searched) < len(points):

@@ -9,7 +9,9 @@ from clusterreport._util.numeric import Floats, Integers, kernel
 STARTS = 10
 _SEED_TRIALS = 4
 _MAX_STEPS = 300
-_HORIZON = 20  # a start is given up if this many more steps like its last would not make it the best
+# A start is given up if this many more steps like its last would not put it ahead. On generated tables,
+# that costs under 0.1% of the sum of squares on average, and saves nearly half of the time.
+_HORIZON = 4
 _TOLERANCE = 1e-4  # of the mean column variance, as in scikit-learn
 
 
@@ -20,7 +22,11 @@ def _single_precision_frame(coordinates: Floats) -> tuple[Floats, float]:
 
 
 def kmeans(
-    coordinates: Floats, ks: Sequence[int], rng: np.random.Generator, starts: int = STARTS
+    coordinates: Floats,
+    ks: Sequence[int],
+    rng: np.random.Generator,
+    starts: int = STARTS,
+    horizon: int = _HORIZON,
 ) -> dict[int, Integers]:
     """For each k, the labels with the least within sum of squares over `starts` starts."""
     origin, unit = _single_precision_frame(coordinates)
@@ -29,7 +35,7 @@ def kmeans(
     tolerance = _TOLERANCE * float(columns.var(axis=1).mean())
     # The first k seeds of a start serve k clusters, so a fit does not depend on which other k are asked for.
     seeds = _seed_rows(columns, rng.random((max(ks), starts, _SEED_TRIALS)))
-    return {k: _best_start(rows, columns, rows[seeds[:, :k]], tolerance) for k in ks}
+    return {k: _best_start(rows, columns, rows[seeds[:, :k]], tolerance, horizon) for k in ks}
 
 
 @kernel
@@ -56,7 +62,7 @@ def _seed_rows(columns: Floats, chances: Floats) -> Integers:
                         high = middle
                     else:
                         low = middle + 1
-                cost = _cost_with(columns, low, closest, trial)
+                cost = _cost_with(columns, np.int64(low), closest, trial)
                 if cost < least:
                     least, seeds[start, centre] = cost, low
                     best, trial = trial, best
@@ -80,46 +86,69 @@ def _cost_with(columns: Floats, seed: int, closest: Floats, out: Floats) -> floa
 
 
 @kernel
-def _best_start(rows: Floats, columns: Floats, seeds: Floats, tolerance: float) -> Integers:
-    n, width = rows.shape
-    k = seeds.shape[1]
+def _best_start(rows: Floats, columns: Floats, centres: Floats, tolerance: float, horizon: int) -> Integers:
+    """The starts race step by step, so that most are given up early."""
+    (n, width), (starts, k, _) = rows.shape, centres.shape
     products, lowest = np.empty((k, n), np.float32), np.empty(n, np.float32)
-    labels, fresh, best = np.empty(n, np.int32), np.zeros(n, np.int32), np.zeros(n, np.int32)
-    moved = np.empty(n + 1, np.int32)
-    most_explained = -1.0
-    for start in range(len(seeds)):
-        centres = seeds[start]
-        # Rows begin in a spare cluster, and only rows that move touch the sums.
-        sums, sizes = np.zeros((k + 1, width)), np.zeros(k + 1)
+    labels, fresh, moved = np.empty((starts, n), np.int32), np.zeros(n, np.int32), np.empty(n + 1, np.int32)
+    # Rows begin in a spare cluster, and only rows that move touch the sums.
+    sums, sizes = np.zeros((starts, k + 1, width)), np.zeros((starts, k + 1))
+    explained, hopes, shifts = np.zeros(starts), np.empty(starts), np.empty(starts)
+    for start in range(starts):
+        hopes[start] = shifts[start] = np.inf
         for row in range(n):
-            labels[row] = k
-        shift, explained = np.inf, 0.0
-        for _ in range(_MAX_STEPS):
-            np.dot(centres, columns, products)
-            _closest_centres(products, centres, lowest, fresh)
-            for entry in range(_differing(labels, fresh, moved)):
-                row = moved[entry]
-                old, new = labels[row], fresh[row]
-                labels[row] = new
-                sizes[old] -= 1
-                sizes[new] += 1
-                for column in range(width):
-                    sums[old, column] -= rows[row, column]
-                    sums[new, column] += rows[row, column]
-            settled = shift <= tolerance
-            shift, explained, before = 0.0, 0.0, explained
-            for centre in range(k):
-                for column in range(width if sizes[centre] else 0):
-                    mean = sums[centre, column] / sizes[centre]
-                    shift += (mean - centres[centre, column]) ** 2
-                    explained += mean * sums[centre, column]
-                    centres[centre, column] = mean
-            if settled or shift < 1e-12 or explained + _HORIZON * (explained - before) < most_explained:
-                break
-        if explained > most_explained:
-            most_explained = explained
-            best, labels = labels, best
-    return best
+            labels[start, row] = k
+    leader = 0
+    for _ in range(_MAX_STEPS):
+        to_beat, is_over = explained[leader], True
+        for start in range(starts):
+            if hopes[start] < to_beat:
+                continue
+            np.dot(centres[start], columns, products)
+            _closest_centres(products, centres[start], lowest, fresh)
+            _move(rows, labels[start], fresh, moved, sums[start], sizes[start])
+            was_settled, before = shifts[start] <= tolerance, explained[start]
+            shifts[start], explained[start] = _to_means(centres[start], sums[start], sizes[start])
+            is_done = was_settled or shifts[start] < 1e-12
+            hopes[start] = (
+                -1.0 if is_done else explained[start] + horizon * max(explained[start] - before, 0.0)
+            )
+            leader, is_over = start if explained[start] > explained[leader] else leader, False
+        if is_over:
+            break
+    return labels[leader].copy()
+
+
+@kernel
+def _move(
+    rows: Floats, labels: Integers, fresh: Integers, moved: Integers, sums: Floats, sizes: Floats
+) -> None:
+    count = 0
+    for row in range(len(labels)):
+        moved[count] = row
+        count += labels[row] != fresh[row]
+    for entry in range(count):
+        row = np.uint32(moved[entry])
+        old, new = np.uint32(labels[row]), np.uint32(fresh[row])
+        labels[row] = new
+        sizes[old] -= 1
+        sizes[new] += 1
+        for column in range(rows.shape[1]):
+            sums[old, column] -= rows[row, column]
+            sums[new, column] += rows[row, column]
+
+
+@kernel
+def _to_means(centres: Floats, sums: Floats, sizes: Floats) -> tuple[float, float]:
+    """Move the centres. Returns their squared shift, and the sum of squares that they explain."""
+    shift = explained = 0.0
+    for centre in range(len(centres)):
+        for column in range(centres.shape[1] if sizes[centre] else 0):
+            mean = sums[centre, column] / sizes[centre]
+            shift += (mean - centres[centre, column]) ** 2
+            explained += mean * sums[centre, column]
+            centres[centre, column] = mean
+    return shift, explained
 
 
 @kernel
@@ -134,12 +163,3 @@ def _closest_centres(products: Floats, centres: Floats, lowest: Floats, labels: 
             cost, before, held = half_length - lanes[row], lowest[row], labels[row]
             labels[row] = label if cost < before else held
             lowest[row] = cost if cost < before else before
-
-
-@kernel
-def _differing(old: Integers, new: Integers, out: Integers) -> int:
-    count = 0
-    for row in range(len(old)):
-        out[count] = row
-        count += old[row] != new[row]
-    return count

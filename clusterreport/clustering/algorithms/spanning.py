@@ -10,7 +10,7 @@ from clusterreport.geometry.space import Space
 
 GINI_LIMIT = 0.3  # Gagolewski, Bartoszuk and Cena (2016)
 RADIUS_NEIGHBOUR = 4
-_DIMENSION_NEIGHBOURS = 10
+DIMENSION_NEIGHBOURS = 10
 MOST_DIMENSIONS = 3.0  # beyond this, a ratio of radii no longer measures a ratio of densities well
 
 
@@ -110,7 +110,7 @@ class Density:
         tree = spanning_tree(distances, radii)
         # Repeated rows would have infinite density.
         floor = 0.1 * float(np.median(radii[radii > 0])) if radii.any() else 1e-3 * tree.heights[-1] or 1.0
-        near = np.log(np.maximum(lengths[:, :_DIMENSION_NEIGHBOURS], floor))
+        near = np.log(np.maximum(lengths[:, :DIMENSION_NEIGHBOURS], floor))
         # Levina and Bickel's maximum-likelihood estimate.
         spread = float((near[:, -1:] - near[:, :-1]).mean()) if near.shape[1] > 1 else 0.0
         dimension = max(1.0, 1 / spread) if spread > 0 else 1.0
