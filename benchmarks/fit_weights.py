@@ -1,13 +1,13 @@
 """Fits the weights of the verdict's evidence to generated tables, and shows what each kind of evidence earns.
 
 python benchmarks/fit_weights.py fit --folder DIR        writes the package's weights
-python benchmarks/fit_weights.py ablation --folder DIR   fits without each kind in turn
+python benchmarks/fit_weights.py ablation --folder DIR   fits one network without each kind in turn
 
-DIR keeps the tables' signals, which take half a second each. Empty it when a signal or an algorithm changes.
+DIR keeps the tables' signals, which take a third of a second each. Empty it when a signal or an algorithm changes.
 """
 
 import argparse
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +26,7 @@ from clusterreport.indices.agreement import adjusted_rand
 
 KEPT_ASIDE = 7  # every seventh table checks the fit
 LOST_GROUPS = 0.3  # the part of a partition's worth that counts each lost or spare group, however small
-UNITS = (128, 64)
+NETWORKS, UNITS = 6, (128, 64)
 NOISE = 0.1  # standard deviations of a signal
 TABLES_PER_STEP, EPOCHS, RATE, DECAY = 16, 90, 0.004, 0.1
 SHARPNESS, RANKING = 25, 0.5  # of the contest between one table's partitions, and its weight in the loss
@@ -70,13 +70,19 @@ def kept_example(folder, seed):
     return pd.read_parquet(path)
 
 
-def fit(examples, names, networks):
-    rng, signals = np.random.default_rng(0), examples[names]
+def fit(examples, names):
+    fits = Parallel(-1)(delayed(fit_network)(examples, names, seed) for seed in range(NETWORKS))
+    layers = {name: np.concatenate([getattr(one, name) for one in fits]) for name in list(vars(fits[0]))[3:]}
+    return replace(fits[0], **layers)
+
+
+def fit_network(examples, names, seed=0):
+    rng, signals = np.random.default_rng(seed), examples[names]
     shapes = zip((len(names), *UNITS), (*UNITS, 2), strict=True)
     arrays = [
         array.astype(np.float32)
         for rows, columns in shapes
-        for array in (rng.normal(0, rows**-0.5, (networks, rows, columns)), np.zeros((networks, 1, columns)))
+        for array in (rng.normal(0, rows**-0.5, (1, rows, columns)), np.zeros((1, 1, columns)))
     ]
     weights = Weights(np.array(names), signals.mean().to_numpy(), signals.std().to_numpy(), *arrays)
     inputs, worth = weights.inputs(signals), examples["worth"].to_numpy(np.float32)
@@ -140,7 +146,7 @@ def main():
     is_aside, names = examples["seed"] % KEPT_ASIDE == 0, [name for name in examples if ": " in name]
     fitted, aside = examples[~is_aside].reset_index(), examples[is_aside]
     if arguments.task == "fit":
-        weights = fit(fitted, names, networks=4)
+        weights = fit(fitted, names)
         np.savez_compressed(WEIGHTS_FILE, **asdict(weights))
         picks = chosen(weights, aside)
         print(
@@ -149,9 +155,12 @@ def main():
         bands = pd.cut(picks["chance"], [0, 0.3, 0.6, 0.8, 0.9, 1])
         print((picks["rand"] >= RIGHT).groupby(bands, observed=True).agg(["mean", "size"]).round(2))
         return
-    for kind in ("nothing", *dict.fromkeys(name.split(":")[0] for name in names)):
-        weights = fit(fitted, [name for name in names if not name.startswith(kind)], networks=2)
-        print(f"without {kind}: {chosen(weights, aside)['rand'].mean():.3f}", flush=True)
+    kinds = ("nothing", *dict.fromkeys(name.split(":")[0] for name in names))
+    fits = Parallel(-1)(
+        delayed(fit_network)(fitted, [name for name in names if not name.startswith(kind)]) for kind in kinds
+    )
+    for kind, weights in zip(kinds, fits, strict=True):
+        print(f"without {kind}: {chosen(weights, aside)['rand'].mean():.3f}")
 
 
 if __name__ == "__main__":

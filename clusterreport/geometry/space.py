@@ -1,6 +1,6 @@
 """Rows in the space where they are clustered and scored, and the scaling that puts them there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -82,13 +82,17 @@ class Space:
     @cached_property
     def neighbours(self) -> tuple[Integers, Floats]:
         """Each row's nearest other rows and their distances, nearest first; ties go to the earlier row."""
-        count = min(self.reach, len(self) - 1)
         if "matrix" in self.__dict__:
-            return distances.nearest(self.matrix, 0, count)
-        found = [
-            distances.nearest(self.distances_to(rows).T.copy(), rows.start, count) for rows in self.blocks()
-        ]
-        return np.concatenate([rows for rows, _ in found]), np.concatenate([lengths for _, lengths in found])
+            return distances.nearest(self.matrix, 0, min(self.reach, len(self) - 1))
+        return joined_neighbours(map(self.neighbours_of, self.blocks()))
+
+    def neighbours_of(self, rows: slice) -> tuple[Integers, Floats]:
+        return distances.nearest(self.distances_to(rows).T.copy(), rows.start, min(self.reach, len(self) - 1))
+
+
+def joined_neighbours(blocks: Iterable[tuple[Integers, Floats]]) -> tuple[Integers, Floats]:
+    rows, lengths = zip(*blocks, strict=True)
+    return np.concatenate(rows), np.concatenate(lengths)
 
 
 @dataclass(frozen=True)

@@ -49,14 +49,14 @@ def _share_at_home(neighbours: Integers, labels: Integers, weights: Floats, widt
 
 def wcnn(s: Summaries) -> Floats:
     stack = s.partitions
-    shares = _share_at_home(s.space.neighbours[0], stack.labels, stack.weights, stack.width)
+    shares = _share_at_home(s.neighbours[0], stack.labels, stack.weights, stack.width)
     return _if_divided(s, shares, worst=0)
 
 
 def _links(s: Summaries) -> Iterator[tuple[Flags, Flags]]:
     """Per partition, rows × neighbours: the links between clustered rows, and those across clusters."""
     for labels in s.partitions.labels:
-        others = labels[s.space.neighbours[0]]
+        others = labels[s.neighbours[0]]
         counted = (others >= 0) & (labels[:, None] >= 0)
         yield counted, counted & (others != labels[:, None])
 
@@ -69,7 +69,7 @@ def connectivity(s: Summaries) -> Floats:
 
 def dunn_nn(s: Summaries) -> Floats:
     weights = np.exp(-0.5 * (np.arange(3 * _SMOOTHING) / _SMOOTHING) ** 2)
-    shortest = (np.sort(s.space.neighbours[1][crossing])[: len(weights)] for _, crossing in _links(s))
+    shortest = (np.sort(s.neighbours[1][crossing])[: len(weights)] for _, crossing in _links(s))
     gaps = [np.average(some, weights=weights[: len(some)]) if len(some) else inf for some in shortest]
     return _if_divided(s, gaps, worst=0)
 

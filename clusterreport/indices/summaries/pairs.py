@@ -19,7 +19,7 @@ from clusterreport.indices.summaries.partitions import Partitions, cluster_sums
 _BLOCKS_PER_SHARE = 8
 _MAX_SHARES = 16
 _LINKS_HELD = 4_000_000  # by all shares together
-_SHARED_ABOVE_ROWS = 2_048
+SHARED_ABOVE_ROWS = 2_048
 # What `tally` leaves per cluster, per row and per pair of clusters.
 WIDTH_SUM, OWN_SUM, OTHER_SUM, DIAMETER, SEPARATION = range(5)
 WIDTH, NEIGHBOUR, NEAREST_OTHER = range(3)
@@ -136,7 +136,7 @@ def summarise_pairs(space: Space, partitions: Partitions, linkages: bool, runner
     link_count = partitions.width**2 if linkages else 0
     plan = _Plan(space, partitions, starts, cells, order, (covers + 1) * partitions.weights, link_count)
     blocks = list(space.blocks())
-    if len(space) <= _SHARED_ABOVE_ROWS:
+    if len(space) <= SHARED_ABOVE_ROWS:
         per_cluster, per_row, links, squares = _pass_over(plan, blocks)
         return Pairs(partitions, per_cluster, per_row, links, squares[cover_of])
     most = np.clip(_LINKS_HELD // max(len(partitions) * link_count, 1), 1, _MAX_SHARES)

@@ -9,11 +9,11 @@ import numpy as np
 
 from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport._util.tasks import Runner
-from clusterreport.geometry.space import Space
+from clusterreport.geometry.space import Space, joined_neighbours
 from clusterreport.indices.index import Undefined, attempt
 from clusterreport.indices.summaries.centroids import Centroids, dense_centroids, sparse_centroids
 from clusterreport.indices.summaries.columns import ClusterColumns
-from clusterreport.indices.summaries.pairs import Pairs, summarise_pairs
+from clusterreport.indices.summaries.pairs import SHARED_ABOVE_ROWS, Pairs, summarise_pairs
 from clusterreport.indices.summaries.partitions import Partitions
 from clusterreport.indices.summaries.whole_matrix import Ranks, summarise_ranks, widest_gaps
 
@@ -85,6 +85,14 @@ class Summaries:
     @cached_property
     def pairs(self) -> Pairs:
         return summarise_pairs(self.space, self.partitions, self.linkages, self.runner)
+
+    @cached_property
+    def neighbours(self) -> tuple[Integers, Floats]:
+        space = self.space
+        if self.runner and len(space) > SHARED_ABOVE_ROWS and "neighbours" not in vars(space):
+            found = self.runner.map(Space.neighbours_of, space, space.blocks(), "Finding neighbours")
+            vars(space)["neighbours"] = joined_neighbours(found)
+        return space.neighbours
 
     @cached_property
     def matrix(self) -> Floats:
