@@ -66,6 +66,12 @@ def many_touching_groups_are_found(rng):
     return adjusted_rand_score(truth, session.labels(session.recommendation().best))
 
 
+def one_cloud_is_not_cut_to_dust(rng):
+    return np.mean(
+        [max(one.k for one in session_of(rng.random((900, 2))).candidates()) <= 10 for _ in range(3)]
+    )
+
+
 def crossing_readings_are_no_levels(rng):
     points, truth = groups(rng, [[12 * across, 12 * up] for across in range(3) for up in range(2)], 50)
     given = {"rows": truth % 2, "chance": rng.integers(3, size=300), "four": np.where(truth > 2, 3, truth)}
@@ -148,6 +154,7 @@ RULES = {
     "GAP": (1e9, gaps_inside_are_marked),
     "SMALL_FIRST": (0, merging_finds_touching_groups),
     "WITHIN_REACH": (0, many_touching_groups_are_found),
+    "LEAST_MERIT": (0, one_cloud_is_not_cut_to_dust),
     "AS_GOOD": (1, cuts_are_no_runners_up),
     "IN_CONTENTION": (-1, near_ties_are_unsettled),
     "NESTED": (0, crossing_readings_are_no_levels),

@@ -3,7 +3,7 @@
 python benchmarks/fit_weights.py fit --folder DIR        writes the package's weights
 python benchmarks/fit_weights.py ablation --folder DIR   fits one network without each kind in turn
 
-DIR keeps the tables' signals, which take a third of a second each. Empty it when a signal or an algorithm changes.
+DIR keeps the tables' signals, which are slow to make. Empty it when a signal or an algorithm changes.
 """
 
 import argparse

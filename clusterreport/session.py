@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from importlib.metadata import version
 from itertools import chain
 from os import PathLike
@@ -13,6 +14,7 @@ import pandas as pd
 
 from clusterreport import checks, storage
 from clusterreport._util.keys import checks_settings, keys_of
+from clusterreport._util.notebook import is_interactive_notebook
 from clusterreport._util.outputs import expanded
 from clusterreport._util.tasks import Runner
 from clusterreport.analyses import merging
@@ -233,6 +235,8 @@ class ValidationSession:
         self._bench, self.runner = bench, bench.runner
         self._answer: Verdict | None = None  # the verdict as the user gets it, where it left candidates out
         self._previous: Run | None = None  # what it was compared with; no file keeps that
+        if is_interactive_notebook():
+            import_module("clusterreport.widgets")  # the page starts the map's library while we compute
 
     @property
     def settings(self) -> Settings:

@@ -37,6 +37,14 @@ def test_run_prints_the_verdict_and_writes_every_output(capsys):
     assert read_json("r.json")["verdict"]["k"] == ValidationSession.load("r.clusterreport").verdict().k == 3
 
 
+def test_the_verdict_is_printed_once_and_before_the_slower_analyses(monkeypatch, capsys):
+    ml = ValidationSession.ml
+    monkeypatch.setattr(ValidationSession, "ml", lambda session: print("ML") or ml(session))
+    assert command("run", "data.csv", *QUICK) == 0
+    first, *rest = capsys.readouterr().out.splitlines()
+    assert "The data has clusters" in first and "ML" in rest and first not in rest
+
+
 def test_demo_needs_no_file():
     assert command("demo", *QUICK, "--sections", "summary") == 0
     assert "178 rows" in Path("clusterreport-demo.html").read_text(encoding="utf-8")

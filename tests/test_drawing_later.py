@@ -23,7 +23,7 @@ def session_of(**settings):
 
 @pytest.mark.parametrize("metric", ["euclidean", "gower"])
 def test_the_order_of_calls_and_the_workers_change_nothing(metric):
-    lazy = session_of(metric=metric, n_jobs=2)
+    lazy = session_of(metric=metric, n_jobs=-1)
     eager = session_of(metric=metric, n_jobs=1, algorithms=default_names(lazy.dataset.space))
     verdict = lazy.verdict()
     assert len(lazy.results().verdict.left_out) == len(lazy.candidates()) - 1

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -80,3 +81,30 @@ def test_process_back_ends_take_any_function_and_use_one_blas_thread(config):
     assert values == (0, 1, 4, 9)
     assert os.getpid() not in pids
     assert threads == ({1},) * 4
+
+
+def test_work_aside_is_quiet_and_ends_with_the_block_that_fails():
+    steps, done, started = [], [], threading.Event()
+    runner = Runner(-1, lambda step, *_: steps.append(step))
+
+    def task(_, item):
+        started.set()
+        time.sleep(0.01)
+        done.append(item)
+
+    with (
+        pytest.raises(KeyboardInterrupt),
+        runner.meanwhile(lambda: runner.map(task, None, range(9999), "Aside")),
+    ):
+        assert started.wait(30)
+        runner.map(max, 0, [1], "Main")
+        raise KeyboardInterrupt
+    assert set(steps) == {"Main"} and 0 < len(done) < 9999
+
+
+@pytest.mark.parametrize(("n_jobs", "expected"), [(-1, ["made"]), (1, []), (2, [])])
+def test_work_aside_needs_leave_to_use_every_core_and_may_fail(n_jobs, expected):
+    made = []
+    with Runner(n_jobs).meanwhile(lambda: made.append("made"), lambda: 1 / 0, lambda: made.append("late")):
+        pass
+    assert made == expected

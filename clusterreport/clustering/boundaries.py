@@ -199,7 +199,9 @@ def _margin(first_pull: float, second_pull: float, softness: float) -> float:
 
 
 @kernel
-def valley(places: Floats, is_second: Flags, searched: int, least_fall: float) -> tuple[float, float]:
+def valley(
+    places: Floats, is_second: Flags, searched: int | np.int64, least_fall: float
+) -> tuple[float, float]:
     """The deepest valley where two groups of places meet, with the second group the higher, and its fall.
 
     The cut is taken to be the best among `searched` rows. A valley counts from `least_fall` on.
@@ -262,7 +264,7 @@ def _side(ordered: Floats, edge: float, rank: int, step: float, inside: int) -> 
 
 
 @kernel
-def _allowance(n: int, beside: int, inside: int) -> float:
+def _allowance(n: int | np.int64, beside: int, inside: int) -> float:
     """A narrow valley has more places in which to be empty by chance (Dümbgen and Spokoiny 2001)."""
     return np.sqrt(2 * np.log(max(n / (2 * beside + inside + 1), 1.0)))
 

@@ -24,6 +24,8 @@ RIGHT = 0.8
 # Of the best merit so far: the search goes beyond a stretch of k that comes this close. On generated
 # grids of 49 touching clusters, merit dips by up to 0.2 before it rises again.
 WITHIN_REACH = 0.35
+# Below this merit a finer partition is not offered. Cuts of one cloud into dozens of pieces stay under it.
+LEAST_MERIT = 0.3
 # Of the best merit. A little more than the recommendation loses to the best candidate on generated tables.
 AS_GOOD = 0.05
 # Of the best merit. On generated tables, a rival that is further behind wins about one resample in thirty.

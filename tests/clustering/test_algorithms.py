@@ -120,8 +120,10 @@ def test_curved_clusters_are_found_despite_outliers(algorithm, make):
 
 
 @pytest.mark.parametrize("n", [3, 30, 70, 300])
-def test_neighbours_are_nearest_first_with_ties_to_the_earlier_row(n):
-    points = np.random.default_rng(n).integers(0, 5, (n, 2)).astype(float)
+@pytest.mark.parametrize("width", [2, 4, 11])
+def test_neighbours_are_nearest_first_with_ties_to_the_earlier_row(n, width):
+    points = np.random.default_rng(n).integers(0, 5, (n, width)).astype(float)
+    points[::7] += 1e6
     distances = cdist(points, points) + np.diag(np.full(n, np.inf))
     rows, lengths = Space(points).neighbours
     assert np.array_equal(rows, np.argsort(distances, kind="stable")[:, : rows.shape[1]])

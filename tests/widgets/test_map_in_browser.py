@@ -1,6 +1,8 @@
 """The live map under a real mouse, with no network."""
 
+import nbclient
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from tests.widgets.screen import NASTY, Screen
@@ -26,6 +28,7 @@ def grids(side):
 view = grids(10)
 view
 """
+UNSHOWN = "import numpy, clusterreport; session = clusterreport.ValidationSession(numpy.eye(9))"
 CORNERS = [(1.5, 1.5), (4.5, 1.5), (4.5, 3.5), (1.5, 3.5), (1.5, 1.6)]
 
 
@@ -36,6 +39,17 @@ def screen(lab):
     expect(screen.widget.locator(".crw-live")).to_be_visible()
     yield screen
     lab.close(screen.page)
+
+
+def test_plotly_starts_before_any_widget_is_shown(lab):
+    page = lab.open("early", UNSHOWN)
+    lab.command(page, "notebook:run-all-cells")
+    page.wait_for_function("globalThis[Symbol.for('clusterreport.plotly')]?.hasArrived")
+    lab.close(page)
+
+
+def test_an_unattended_notebook_that_shows_no_widget_gets_none():
+    assert "widgets" not in nbclient.execute(new_notebook(cells=[new_code_cell(UNSHOWN)])).metadata
 
 
 def test_hovering_shows_the_row_and_clicking_its_card(screen):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from clusterreport.analyses.verdict.judge import Judges
 from clusterreport.analyses.verdict.recommendation import peaks
-from clusterreport.clustering.constants import AS_GOOD, WITHIN_REACH
+from clusterreport.clustering.constants import AS_GOOD, LEAST_MERIT, WITHIN_REACH
 from clusterreport.clustering.evidence.panel import STRETCHES
 from clusterreport.clustering.procedure import Procedure
 from clusterreport.clustering.search import SearchPlan
@@ -28,7 +28,7 @@ def with_finer_ks(plan: SearchPlan, judges: Judges) -> SearchPlan:
         is_promising = _is_within(table, WITHIN_REACH) | (table["separation"] >= 1)
         if not is_promising[upper].any():
             break
-    if table.empty:
+    if table.empty or table["merit"].max() < LEAST_MERIT:
         return plan
     leader = int(table.at[table["merit"].idxmax(), "k"])
     if leader >= STRETCHES[0][-1]:

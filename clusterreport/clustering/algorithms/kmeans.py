@@ -71,7 +71,7 @@ def _seed_rows(columns: Floats, chances: Floats) -> Integers:
 
 
 @kernel
-def _cost_with(columns: Floats, seed: int, closest: Floats, out: Floats) -> float:
+def _cost_with(columns: Floats, seed: np.int64, closest: Floats, out: Floats) -> float:
     for row in range(len(out)):
         out[row] = 0.0
     for column in range(len(columns)):
@@ -124,9 +124,9 @@ def _move(
     rows: Floats, labels: Integers, fresh: Integers, moved: Integers, sums: Floats, sizes: Floats
 ) -> None:
     count = 0
-    for row in range(len(labels)):
-        moved[count] = row
-        count += labels[row] != fresh[row]
+    for place in range(len(labels)):
+        moved[count] = place
+        count += labels[place] != fresh[place]
     for entry in range(count):
         row = np.uint32(moved[entry])
         old, new = np.uint32(labels[row]), np.uint32(fresh[row])
