@@ -535,6 +535,12 @@ class ValidationSession:
 
         show(self)
 
+    def __copy__(self) -> Self:
+        """What is done with the copy leaves this session as it is."""
+        copy = self._on(self._bench.copy())
+        copy._previous = self._previous
+        return copy
+
     def __repr__(self) -> str:
         notes, verdict = self.dataset.notes, self.results().verdict
         state = verdict.headline if verdict else "No verdict yet: call .run()."

@@ -127,7 +127,7 @@ def test_no_output_replaces_an_input(capsys):
 def test_a_failed_check_is_1_and_a_crash_is_not(monkeypatch, capsys):
     assert command("run", "data.csv", *QUICK, "--check", "k=4-5", "-o", "r.json") == 1
     assert "[failed]" in capsys.readouterr().out and Path("r.json").exists()
-    monkeypatch.setattr(ValidationSession, "run", lambda _: 1 / 0)
+    monkeypatch.setattr(ValidationSession, "run", lambda *_: 1 / 0)
     assert command("run", "data.csv") == 3
     assert "ZeroDivisionError" in capsys.readouterr().err
 

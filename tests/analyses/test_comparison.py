@@ -25,7 +25,7 @@ def labelled(data, labels, has_structure=True, **settings):
     row |= {"gap_inside": False, "chance": 1.0, "sureness": "high", "noun": "cluster"}
     judged = pd.DataFrame(row, ["mine"])
     answers = has_structure, 0.01, "mine", 0, True, "high", "cluster", (), 1.0
-    made._update(verdict=Verdict(*answers, Remark("only"), None, {"mine": ()}, judged))
+    made._bench.update(verdict=Verdict(*answers, Remark("only"), None, {"mine": ()}, judged))
     return made
 
 

@@ -65,7 +65,7 @@ def test_one_failure_does_not_stop_the_rest(monkeypatch, capsys):
     monkeypatch.setattr(
         ValidationSession,
         "run",
-        lambda self: 1 / 0 if self.dataset.notes.source == "crash.csv" else real(self),
+        lambda self, _: 1 / 0 if self.dataset.notes.source == "crash.csv" else real(self),
     )
     assert command("batch", "empty.csv", "one/a.csv", "crash.csv", "two/a.csv", "absent.csv", *FLAGS) == 3
     assert len({read_json(Path("out", link))["data"]["fingerprint"] for link in links()}) == len(links()) == 2

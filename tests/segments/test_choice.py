@@ -118,3 +118,13 @@ def test_names_are_unique_and_high_means_among_the_highest(seed):
                 for averages in (by_label.mean(), by_label.median()):
                     own = averages[column] * (1 if height == "high" else -1)
                     assert (own > own[code]).sum() < max(2, len(names) / 3), name
+
+
+def test_the_view_does_not_tear_a_group_that_lies_across_zero():
+    rng = np.random.default_rng(0)
+    profit = np.append(rng.normal(0, 1, 6_000), rng.lognormal(3, 1, 2_000))
+    table = pd.DataFrame({"profit": profit, "age": rng.normal(40, 5, len(profit))})
+    dataset = ValidationSession(table, aim="segments").dataset
+    around_zero = dataset.values[:6_000, 0]
+    counts, _ = np.histogram(around_zero, 9, (-around_zero.std(), around_zero.std()))
+    assert dataset.notes.transformed == ("profit",) and counts[4] > 0.8 * counts.max()

@@ -41,13 +41,6 @@ def screen(lab):
     lab.close(screen.page)
 
 
-def test_plotly_starts_before_any_widget_is_shown(lab):
-    page = lab.open("early", UNSHOWN)
-    lab.command(page, "notebook:run-all-cells")
-    page.wait_for_function("globalThis[Symbol.for('clusterreport.plotly')]?.hasArrived")
-    lab.close(page)
-
-
 def test_an_unattended_notebook_that_shows_no_widget_gets_none():
     assert "widgets" not in nbclient.execute(new_notebook(cells=[new_code_cell(UNSHOWN)])).metadata
 
@@ -113,7 +106,7 @@ def test_fifty_thousand_rows_are_all_drawn_and_lassoed(screen):
 
 def test_the_page_starts_plotly_while_the_kernel_is_still_at_work(lab):
     gate = lab.folder / "gate"
-    busy = "import os, time, clusterreport.widgets\nwhile not os.path.exists('gate'): time.sleep(0.1)"
+    busy = f"{UNSHOWN}\nimport os, time\nwhile not os.path.exists('gate'): time.sleep(0.1)"
     page = lab.open("early", busy, "import ipywidgets\nipywidgets.Widget.close_all()\n" + SETUP)
     page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells'); }")
     page.wait_for_function("globalThis[Symbol.for('clusterreport.plotly')]?.hasArrived")

@@ -19,6 +19,9 @@ NOTABLE_SKEW = 0.5  # for segments. A bar of 1 loses generated groups, and one o
 ONE_SCALE_COLUMNS = 16  # fewer columns often share their bounds by chance
 FAR_OUT = 6.0  # robust standard deviations from the median
 
+# Times the typical size of the values around zero. A smaller unit would tear a normal group there in two:
+# with this one, its density dips by 5%.
+_ACROSS_ZERO = 4
 _FEWEST_ROWS = 20
 _SAMPLE_CELLS = 1_000_000
 _BLOCK_CELLS = 50_000
@@ -119,6 +122,8 @@ def evening_unit(column: Floats) -> float | None:
     sizes = np.abs(sample[sample != 0])
     units = np.geomspace(np.percentile(sizes, 1) / 10, sizes.max(), _UNITS_TRIED)
     evenest = float(units[np.abs(_skews(np.sign(sample) * np.log1p(np.abs(sample) / units))).argmin()])
+    if below := float(np.mean(sample < 0)):
+        evenest = max(evenest, _ACROSS_ZERO * float(np.quantile(sizes, below)))
     return max(evenest, _log_unit(sample)) if (sample == 0).any() else evenest
 
 
