@@ -1,6 +1,7 @@
 """The errors that users meet, and the exit status that each ends a command with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from enum import IntEnum
 
@@ -26,6 +27,23 @@ class NotApplicable(InputError):
     """An analysis cannot apply to this kind of data. The message says why."""
 
 
+def _is_interrupt(error: BaseException | None) -> bool:
+    """An interrupt inside compiled code arrives beneath one SystemError or several."""
+    while isinstance(error, SystemError):
+        error = error.__cause__
+    return isinstance(error, KeyboardInterrupt)
+
+
+@contextmanager
+def plain_interrupts() -> Iterator[None]:
+    try:
+        yield
+    except SystemError as error:
+        if _is_interrupt(error):
+            raise KeyboardInterrupt from None
+        raise
+
+
 class Status(IntEnum):
     """The exit status. A batch ends with the highest of its reports'."""
 
@@ -37,7 +55,6 @@ class Status(IntEnum):
 
     @classmethod
     def of(cls, error: BaseException) -> Status:
-        # An interrupt inside compiled code arrives as the cause of a SystemError.
-        if isinstance(error, KeyboardInterrupt | Cancelled) or isinstance(error.__cause__, KeyboardInterrupt):
+        if isinstance(error, Cancelled) or _is_interrupt(error):
             return cls.STOPPED
         return cls.BAD_INPUT if isinstance(error, InputError | OSError) else cls.ERROR

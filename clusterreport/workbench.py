@@ -23,6 +23,7 @@ from clusterreport.clustering.candidates import Candidate, Candidates
 from clusterreport.clustering.estimators import resolve_algorithms
 from clusterreport.clustering.search import SearchPlan, plan_search, search
 from clusterreport.data.dataset import Dataset
+from clusterreport.errors import plain_interrupts
 from clusterreport.settings import Settings, null_names
 from clusterreport.state import Results, State
 
@@ -62,7 +63,8 @@ class Workbench:
     ) -> Computed:
         result = self.results.of(name, candidate.name if candidate else None)
         if result is None:
-            result = compute()
+            with plain_interrupts():
+                result = compute()
             with self.changing:
                 others = getattr(self.results, name)
                 self.update(**{name: {**others, candidate.name: result} if candidate else result})

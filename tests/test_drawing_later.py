@@ -44,6 +44,13 @@ def test_showing_a_verdict_draws_no_more_and_reading_its_table_does():
     assert pickle.loads(pickle.dumps(verdict)).table["support_p_value"].notna().all()
 
 
+def test_an_early_verdict_already_tells_how_the_resampling_went():
+    session = session_of()
+    session.verdict()
+    assert session.results().stability is None
+    assert overview(session.results()).answers[-1].detail == "Every cluster survives resampling."
+
+
 def test_a_choice_is_drawn_for_even_after_saving(tmp_path):
     saved = session_of().run().save(tmp_path / "run.clusterreport")
     session = ValidationSession.load(saved)

@@ -155,3 +155,14 @@ def test_an_export_is_of_the_choice_when_it_was_called(tmp_path):
     report = json.loads(session.export(tmp_path / "report.json").read_text())
     assert report["selected"] == "kmeans-2" and session.results().selected.name == "kmeans-4"
     assert [bool(card["rule"]) for card in report["tables"]["clusters"]] == [True, True]
+
+
+def test_an_interrupt_inside_compiled_code_is_a_keyboard_interrupt(monkeypatch):
+    def interrupted(*_):
+        inner = SystemError()
+        inner.__cause__ = KeyboardInterrupt()
+        raise SystemError from inner
+
+    monkeypatch.setattr("clusterreport.clustering.boundaries._valleys", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        ValidationSession(np.random.default_rng(0).normal(size=(60, 2)), k=2).recommendation()

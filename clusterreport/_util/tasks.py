@@ -1,5 +1,6 @@
 """Seeded tasks run through joblib, with progress and cancellation."""
 
+import sys
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -14,9 +15,10 @@ from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
+from clusterreport._util.notebook import is_interactive_notebook
 from clusterreport._util.numeric import announce_compilation
 from clusterreport._util.process_state import task_conditions
-from clusterreport.errors import Cancelled, InputError
+from clusterreport.errors import Cancelled, InputError, plain_interrupts
 
 Progress = Callable[[str, int, int], None]  # step, tasks done, tasks in all
 _CONNECT_SECONDS = 10
@@ -159,7 +161,7 @@ class Runner:
     def _run(self, work: _Work, items: list[Any], step: str, n_jobs: int, **hints: str) -> list[Any]:
         outcomes: list[Any] = []
         self._report(step, 0, len(items))
-        with task_conditions():
+        with plain_interrupts(), task_conditions():
             parallel = Parallel(n_jobs if len(items) > 1 else 1, return_as="generator", **hints)
             with closing(parallel(delayed(_perform)(work, item) for item in items)) as finished:
                 for outcome in finished:
@@ -208,7 +210,9 @@ class ProgressBars:
     def __call__(self, step: str, done: int, total: int) -> None:
         if done == 0:
             self._close()
-            self._bar = tqdm(desc=step, total=total, delay=_DELAY, leave=False)
+            # A notebook would keep an empty red box for what went to standard error.
+            stream = sys.stdout if is_interactive_notebook() else sys.stderr
+            self._bar = tqdm(desc=step, total=total, delay=_DELAY, leave=False, file=stream)
         elif self._bar is not None:
             self._bar.update(done - self._bar.n)
         if done == total:

@@ -180,8 +180,8 @@ CHARTS = {
     ),
     "segment_value": Chart(
         "Share of rows against share of value",
-        "Where the coloured bar is longer than the grey one, a group brings more than its size. The thin "
-        "line is the interval.",
+        "Where the coloured bar reaches further right than the grey one, a group brings more than its size. "
+        "The thin line is the interval.",
         segment_value.segment_value,
     ),
     "truth": Chart(

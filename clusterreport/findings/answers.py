@@ -131,11 +131,12 @@ def levels(subject: Subject) -> Iterator[Finding]:
     verdict = subject.results.verdict
     if verdict is not None and subject.is_supported and len(verdict.levels) > 1:
         ks = [str(subject.candidates[name].k) for name in verdict.levels]
+        favoured = subject.candidates[verdict.best].k
         yield Finding(
             "levels",
             "note",
             f"The clusters lie within each other, at levels of {listed(ks, len(ks))} clusters.",
-            "Each of those levels is a true reading of the data.",
+            f"The evidence favours {favoured}. The others have real boundaries too.",
             number=len(ks),
         )
 

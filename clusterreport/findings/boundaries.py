@@ -71,7 +71,7 @@ def too_few_rows(subject: Subject) -> Iterator[Finding]:
         yield Finding(
             "too_few_rows",
             "not_checked",
-            f"{subject.cited(codes)} {has} too few rows to tell whether {it} distinct.",
+            f"{subject.cited(codes)} {has} too few rows to tell whether {it} distinct from all others.",
             number=len(codes),
         )
 

@@ -260,7 +260,8 @@ def not_checked(results: Results) -> Iterator[Finding]:
     waiting = [ANALYSES[name].title for name in results.pending]
     if waiting and results.verdict is not None:
         statement = f"Not run yet: {listed(waiting, len(waiting))}."
-        yield Finding("not_run", "not_checked", statement, next_step="Run the session.", number=len(waiting))
+        step = "Run the rest, unless it is under way."
+        yield Finding("not_run", "not_checked", statement, next_step=step, number=len(waiting))
 
 
 def transform_name(results: Results) -> str:

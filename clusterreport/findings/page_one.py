@@ -214,15 +214,15 @@ def _how_sure(subject: Subject, by_code: dict[str, Finding]) -> Answer:
     if not subject.has_structure:
         detail = "Clusters that overlap, are tiny or show only in yes/no columns can escape the test."
         return Answer(question, "Not a proof", detail, "note")
-    stability, wins = by_code.get("stability"), by_code.get("win_rate")
+    wins = by_code.get("win_rate")
     if not subject.is_supported:
         detail = by_code["support"].meaning
-    elif stability is None or stability.status == "not_checked":
+    elif "not_resampled" in subject.doubts:
         detail = "The division was not tried on resampled rows."
     else:
-        detail = (
-            f"{'Every' if stability.status == 'passed' else 'Not every'} {subject.noun} survives resampling."
-        )
+        # The verdict knows this before the whole resampling is there.
+        is_stable = {"unstable", "dissolves"}.isdisjoint(subject.doubts)
+        detail = f"{'Every' if is_stable else 'Not every'} {subject.noun} survives resampling."
         if wins is not None and wins.number is not None:
             detail += f" This division wins in {percent(wins.number)} of resamples."
     sureness = subject.sureness or "low"

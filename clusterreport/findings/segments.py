@@ -41,7 +41,7 @@ def value_cells(segments: Segments, code: int) -> Iterator[ValueCell]:
         row, name = table.loc[code], short(column, 24)
         if column in segments.rates:
             yield ValueCell(f"Rate of {name}", share(row["mean"]), span(row, "mean", share))
-        elif table["share"].isna().all():
+        elif not segments.has_shares(column):
             yield ValueCell(f"Mean {name}", amount(row["mean"]), span(row, "mean", amount))
         else:
             yield ValueCell(f"Share of {name}", share(row["share"]), f"mean {amount(row['mean'])}")
@@ -117,7 +117,7 @@ def values(subject: Subject) -> Iterator[Finding]:
                 f"{name} has the highest rate of {quoted(column)}: {share(number)} "
                 f"({level} {span(top, 'mean', share)}), against {share(overall)} overall."
             )
-        elif table["total"].iloc[-1] > 0:
+        elif segments.has_shares(column):
             number = top["share"]
             statement = (
                 f"{name} is {percent(segments.sizes.at[code, 'share'])} of the {rows} and brings "
@@ -129,7 +129,19 @@ def values(subject: Subject) -> Iterator[Finding]:
                 f"{name} has the highest mean {quoted(column)}: {amount(number)} "
                 f"({level} {span(top, 'mean', amount)}), against {amount(overall)} overall."
             )
-        yield Finding("value", "note", statement, _role(subject, column), number=float(number))
+        meaning = _loss(subject, segments, column) + _role(subject, column)
+        yield Finding("value", "note", statement, meaning, number=float(number))
+
+
+def _loss(subject: Subject, segments: Segments, column: str) -> str:
+    """Where some segments gain and others lose, the one that loses most."""
+    totals = segments.values[column]["total"].where(segments.sizes["rows"] >= FEWEST_ROWS)
+    own = totals.iloc[:-1]
+    if not own.min() < 0 < own.max():
+        return ""
+    net = ", so shares are of the net total" if segments.has_shares(column) else ""
+    name = subject.brief_names[int(own.idxmin())]
+    return f"“{name}” totals {amount(own.min())}, against {amount(totals.iloc[-1])} in all{net}. "
 
 
 def _role(subject: Subject, column: str) -> str:

@@ -29,7 +29,9 @@ def amount(value: float) -> str:
 
 def share(value: float) -> str:
     """Like `percent`, for a share of a value, which may be negative or undefined."""
-    return NO_VALUE if isnan(value) else percent(value).replace("-", "−")
+    if isnan(value):
+        return NO_VALUE
+    return percent(value) if value >= 0 else f"−{percent(-value)}" if value <= -0.001 else "0%"
 
 
 def brief_forms(names: Iterable[object]) -> dict[str, str]:

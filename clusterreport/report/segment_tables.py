@@ -106,17 +106,18 @@ def _whole(value: float) -> str:
 
 
 def _values(segments: Segments, titles: dict[int, str], column: str) -> Table:
-    is_rate, rows = column in segments.rates, []
+    is_rate, has_shares, rows = column in segments.rates, segments.has_shares(column), []
     of_total, of_mean = (_whole, share) if is_rate else (amount, amount)
     for code, title in titles.items():
         own, is_overall = segments.values[column].loc[code], code == len(segments.labels)
+        shares = share(own["share"]), NO_VALUE if is_overall else span(own, "share", share)
         figures = (
             *(of_total(own["total"]), span(own, "total", of_total)),
-            *(share(own["share"]), NO_VALUE if is_overall else span(own, "share", share)),
+            *(shares if has_shares else ()),
             *(of_mean(own["mean"]), span(own, "mean", of_mean)),
         )
         rows.append(Row((Cell(title, "long"), *(Cell(text, "number") for text in figures)), is_overall))
     total, mean = ("Yeses", "Rate") if is_rate else ("Total", "Mean")
-    headings = total, "Interval", "Share", "Interval", mean, "Interval"
+    headings = total, "Interval", *(("Share", "Interval") if has_shares else ()), mean, "Interval"
     caption = f"{short(column)}, with {100 * (1 - segments.alpha):.4g}% intervals"
     return Table(caption, (Cell("", ""), *(Cell(text, "number") for text in headings)), tuple(rows), "")

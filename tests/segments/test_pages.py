@@ -132,3 +132,15 @@ def test_without_clusters_segments_are_offered_and_one_click_away():
     assert "One mass" in html_on_show(view.press("leave_segments"))
     assert made.segment_table()["name"].iloc[0] == "Kept"
     assert "a useful division" not in html_on_show(made.segmented().widget())
+
+
+@pytest.mark.parametrize("in_all", ["gain", "loss"])
+def test_a_segment_that_loses_is_named_and_a_net_loss_is_not_shared_out(in_all, tmp_path):
+    table = customers(n=300)
+    is_loser = table[FEATURES[0]] < table[FEATURES[0]].median()
+    table["profit"] = is_loser.map({True: -10 if in_all == "gain" else -30, False: 20})
+    made = session(table, partitions=is_loser.map({True: "Losers", False: "Winners"}), value="profit")
+    text = Page(made.export(tmp_path / "a.html").read_text("utf-8")).text
+    assert f"“Losers” totals −{-table['profit'][is_loser].sum():,}" in text
+    assert ("net total" in text) == ("Share of profit" in text) == (in_all == "gain")
+    assert "−200%" not in text

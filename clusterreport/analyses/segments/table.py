@@ -85,6 +85,10 @@ class Segments(Result):
             for name, table in self.values.items()
         )
 
+    def has_shares(self, column: str) -> bool:
+        """Of a total below zero, the worst loss would be the largest share."""
+        return bool(self.values[column]["total"].iloc[-1] > 0)
+
     def named(self, names: Sequence[str]) -> pd.DataFrame:
         """The table, with the clusters' names in front."""
         table = self.table

@@ -25,9 +25,7 @@ def read_h5ad(path: Path) -> Any:
     try:
         import anndata
     except ImportError:
-        raise InputError(
-            ".h5ad files need the anndata extra. Install it with: pip install 'clusterreport[anndata]'"
-        ) from None
+        raise InputError(".h5ad files need anndata. Install it with: pip install anndata") from None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about older layouts of the file, which it reads all the same

@@ -31,7 +31,7 @@ def by_label(segments: Segments) -> Drawing:
 
 def share_bars(segments: Segments, clusters: Clusters) -> Drawing:
     """Of the first value column that has a positive total."""
-    column = next((name for name, own in segments.values.items() if own["total"].iloc[-1] > 0), None)
+    column = next(filter(segments.has_shares, segments.values), None)
     if column is None:
         raise NotApplicable("There is no value to share out. Name a column such as revenue in value.")
     worth = segments.values[column].loc[clusters.shown].sort_values("mean", ascending=False, kind="stable")
