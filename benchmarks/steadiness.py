@@ -28,7 +28,8 @@ if __name__ == "__main__":
     for folder in map(Path, sys.argv[1:]):
         tables |= {name: pd.DataFrame(points) for name, points, _ in labelled_sets(folder)}
         for path in sorted(folder.glob("*.csv")):
-            tables[path.stem] = pd.read_csv(path, sep=";" if ";" in path.read_text()[:200] else ",")
+            if not path.with_suffix(".npy").exists():  # else it only labels the rows of that file
+                tables[path.stem] = pd.read_csv(path, sep=";" if ";" in path.read_text()[:200] else ",")
     rows = Parallel(-1)(delayed(p_values)(*one) for one in tables.items())
     spans = pd.DataFrame(rows, columns=["table", "least", "most"]).set_index("table")
     flips = (spans["least"] <= CLEARLY_YES) & (spans["most"] >= CLEARLY_NO)

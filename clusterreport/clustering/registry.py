@@ -1,7 +1,7 @@
 """The built-in algorithms, each a short function of k and of the work that they share on one table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport._util.tasks import generator
 from clusterreport.clustering.algorithms import mixture
 from clusterreport.clustering.algorithms.hierarchy import Tree, linkage
-from clusterreport.clustering.algorithms.kmeans import kmeans
+from clusterreport.clustering.algorithms.kmeans import PATIENT, kmeans
 from clusterreport.clustering.algorithms.latent_class import answers, latent_classes
 from clusterreport.clustering.algorithms.leiden import leiden, merged_to, neighbour_graph
 from clusterreport.clustering.algorithms.medoids import medoids
@@ -77,8 +77,12 @@ def _kmeans_labels(work: Workspace) -> dict[int, Integers]:
     return kmeans(work.space.coordinates, work.ks, work.rng("kmeans"))
 
 
-def _kmeans(work: Workspace, k: int) -> Fit:
-    labels = work.once(_kmeans_labels)[k]
+def _patient_labels(work: Workspace) -> dict[int, Integers]:
+    return kmeans(work.space.coordinates, work.ks, work.rng("kmeans"), horizon=PATIENT)
+
+
+def _kmeans(work: Workspace, k: int, fit_all: Callable[[Workspace], Any] = _kmeans_labels) -> Fit:
+    labels = work.once(fit_all)[k]
     return Fit(labels, allocate=partial(nearest_centre, work.space.coordinates, labels))
 
 
@@ -248,7 +252,7 @@ BUILT_IN = {
     )
 }
 # Tried for segments. Both are compact, and copies of a row weigh in them exactly as a weight would.
-BY_CENTRES = (BUILT_IN["cmeans"], BUILT_IN["kmeans"])
+BY_CENTRES = (BUILT_IN["cmeans"], replace(BUILT_IN["kmeans"], fit=partial(_kmeans, fit_all=_patient_labels)))
 
 
 def default_names(space: Space) -> tuple[str, ...]:

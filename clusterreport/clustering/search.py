@@ -154,7 +154,7 @@ def _view_of(algorithm: Algorithm, dataset: Dataset, plan: SearchPlan) -> str:
     is_weighted = dataset.relative_weights is not None
     if algorithm.is_external:
         return _SAMPLE if is_weighted else _ALL
-    is_by_centres = any(algorithm.fit is one.fit for one in BY_CENTRES)
+    is_by_centres = any(algorithm.method == one.method for one in BY_CENTRES)
     return _MANY if is_by_centres and (is_weighted or plan.for_segments) else _SAMPLE
 
 

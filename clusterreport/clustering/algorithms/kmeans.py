@@ -12,6 +12,7 @@ _MAX_STEPS = 300
 # A start is given up if this many more steps like its last would not put it ahead. On generated tables,
 # that costs under 0.1% of the sum of squares on average, and saves nearly half of the time.
 _HORIZON = 4
+PATIENT = 20  # for segments: on one cloud, two seeds then agree more often (benchmarks/segments.py clouds)
 _TOLERANCE = 1e-4  # of the mean column variance, as in scikit-learn
 
 

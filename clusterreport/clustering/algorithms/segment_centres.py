@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterreport._util.numeric import Floats, Integers, kernel
-from clusterreport.clustering.algorithms.kmeans import kmeans
+from clusterreport.clustering.algorithms.kmeans import PATIENT, kmeans
 from clusterreport.clustering.crosstab import from_zero
 from clusterreport.geometry.distances import cluster_means
 
 _MOST_FUZZINESS = 1.5  # fuzzier fits lose the smaller of generated groups
 _STARTS = 30  # with k-means' usual 10, two seeds often end in different divisions of one cloud
-_HORIZON = 20  # for the same reason, starts that fall behind are kept longer
 _MOST_TRIMS = 5
 _MAX_STEPS = 200
 _TOLERANCE = 1e-5  # of the mean column variance
@@ -36,7 +35,7 @@ def segment_centres(coordinates: Floats, ks: Sequence[int], rng: np.random.Gener
     unit = float(np.sqrt(coordinates.var(axis=0).mean())) or 1.0
     rows = np.ascontiguousarray((coordinates - origin) / unit, dtype=np.float32)
     seed, power, found = rng.integers(2**62), np.float32(fuzziness(rows)), {}
-    for k, start in kmeans(rows, ks, rng, _STARTS, _HORIZON).items():
+    for k, start in kmeans(rows, ks, rng, _STARTS, PATIENT).items():
         kept, labels = _without_tiny(rows, from_zero(start), k, np.random.default_rng(seed))
         centres = np.ascontiguousarray(cluster_means(kept, labels), np.float32)
         _settle(kept, np.ascontiguousarray(kept.T), centres, power)
@@ -54,7 +53,7 @@ def _without_tiny(rows: Floats, start: Integers, k: int, rng: np.random.Generato
         if is_kept.sum() < max(k, len(rows) / 2):
             break
         kept = kept[is_kept]
-        labels = from_zero(kmeans(kept, [k], rng, _STARTS, _HORIZON)[k])
+        labels = from_zero(kmeans(kept, [k], rng, _STARTS, PATIENT)[k])
     return rows, start
 
 
