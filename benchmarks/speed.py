@@ -12,7 +12,6 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -187,14 +186,17 @@ def embeddings():
 
 def first():
     with tempfile.TemporaryDirectory() as folder:
-        command, environment = (
-            [sys.executable, "-m", "clusterreport", "demo"],
-            os.environ | {"NUMBA_CACHE_DIR": folder},
-        )
-        demo = partial(subprocess.run, command, cwd=folder, env=environment, check=True, capture_output=True)
-        print(
-            f"the first demo takes {measured(demo, 1)[0]:.1f} s, and a later one {measured(demo, 1)[0]:.1f} s"
-        )
+        command = [sys.executable, "-m", "clusterreport", "demo", "--no-progress"]
+        environment = os.environ | {"NUMBA_CACHE_DIR": folder}
+        for title in ("the first demo", "a later one"):
+            start = time.perf_counter()
+            with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as demo:
+                assert b"has clusters" in demo.stdout.readline()
+                verdict = time.perf_counter() - start
+                demo.communicate()
+            print(
+                f"{title}: the verdict at {verdict:.1f} s, the report at {time.perf_counter() - start:.1f} s"
+            )
 
 
 def million():
@@ -205,6 +207,6 @@ def million():
 
 if __name__ == "__main__":
     our_run(table(200, 3))
-    parts = {part.__name__: part for part in (procedure, indices, run, wide, embeddings, million, first)}
+    parts = {part.__name__: part for part in (million, procedure, indices, run, wide, embeddings, first)}
     for name in sys.argv[1:] or parts:
         parts[name]()
