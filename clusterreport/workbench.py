@@ -193,14 +193,16 @@ class Workbench:
         if self.settings.aim != "segments":  # those are chosen from all resamples together
             contenders = (self.recommendation().best, *self.recommendation().rivals)
         given = self._judges, self.candidates(), self.plan.procedure, self.settings
-        return stability_analysis(*given, self.runner, contenders, only)
+        result = stability_analysis(*given, self.runner, contenders, only)
+        self._judges.forget()  # the contest is their last use, and their distances take much room
+        return result
 
     def _decided(self, names: set[str]) -> Verdict:
         """With the rows of these candidates at least."""
         structure, recommendation, support = self.structure(), self.recommendation(), None
         is_partial = self._can_wait and structure.has_structure and self.results.stability is None
         stability = self._resampled(names) if is_partial else self.stability()
-        self._judges.forget()
+        self._judges.forget()  # for segments, the recommendation comes last
         if structure.has_structure:
             if self.settings.indices is None and "indices" not in self.state.unsaved:
                 self.draws(only=names)  # more indices cost little now, and new fits later

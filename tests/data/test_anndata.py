@@ -85,5 +85,5 @@ def test_a_missing_extra_and_a_broken_file_are_named(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Cannot read .*cells.h5ad"):
         session(tmp_path / "cells.h5ad")
     monkeypatch.setitem(sys.modules, "anndata", None)
-    with pytest.raises(InputError, match=r"clusterreport\[anndata\]"):
+    with pytest.raises(InputError, match="pip install anndata"):
         session(tmp_path / "cells.h5ad")
