@@ -194,6 +194,7 @@ def first():
                 assert b"has clusters" in demo.stdout.readline()
                 verdict = time.perf_counter() - start
                 demo.communicate()
+            assert demo.returncode == 0
             print(
                 f"{title}: the verdict at {verdict:.1f} s, the report at {time.perf_counter() - start:.1f} s"
             )

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from clusterreport._util.numeric import Floats, Integers, Matrix
+from clusterreport._util.tasks import Runner
 from clusterreport.geometry import distances, embedding
 
 BLOCK_ROWS = 64
@@ -84,13 +85,20 @@ class Space:
         """Each row's nearest other rows and their distances, nearest first; ties go to the earlier row."""
         if "matrix" in self.__dict__:
             return distances.nearest(self.matrix, 0, min(self.reach, len(self) - 1))
-        return joined_neighbours(map(self.neighbours_of, self.blocks()))
+        return _joined(map(self._neighbours_of, self.blocks()))
 
-    def neighbours_of(self, rows: slice) -> tuple[Integers, Floats]:
+    def neighbours_by(self, runner: Runner) -> tuple[Integers, Floats]:
+        """`neighbours`, with the search shared among the runner's workers."""
+        if "neighbours" not in self.__dict__:
+            found = runner.map(Space._neighbours_of, self, self.blocks(), "Finding neighbours")
+            self.__dict__["neighbours"] = _joined(found)
+        return self.neighbours
+
+    def _neighbours_of(self, rows: slice) -> tuple[Integers, Floats]:
         return distances.nearest(self.distances_to(rows).T.copy(), rows.start, min(self.reach, len(self) - 1))
 
 
-def joined_neighbours(blocks: Iterable[tuple[Integers, Floats]]) -> tuple[Integers, Floats]:
+def _joined(blocks: Iterable[tuple[Integers, Floats]]) -> tuple[Integers, Floats]:
     rows, lengths = zip(*blocks, strict=True)
     return np.concatenate(rows), np.concatenate(lengths)
 

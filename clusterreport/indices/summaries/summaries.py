@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterreport._util.numeric import Floats, Integers, Matrix
 from clusterreport._util.tasks import Runner
-from clusterreport.geometry.space import Space, joined_neighbours
+from clusterreport.geometry.space import Space
 from clusterreport.indices.index import Undefined, attempt
 from clusterreport.indices.summaries.centroids import Centroids, dense_centroids, sparse_centroids
 from clusterreport.indices.summaries.columns import ClusterColumns
@@ -86,13 +86,11 @@ class Summaries:
     def pairs(self) -> Pairs:
         return summarise_pairs(self.space, self.partitions, self.linkages, self.runner)
 
-    @cached_property
+    @property
     def neighbours(self) -> tuple[Integers, Floats]:
-        space = self.space
-        if self.runner and len(space) > SHARED_ABOVE_ROWS and "neighbours" not in vars(space):
-            found = self.runner.map(Space.neighbours_of, space, space.blocks(), "Finding neighbours")
-            vars(space)["neighbours"] = joined_neighbours(found)
-        return space.neighbours
+        if self.runner and len(self.space) > SHARED_ABOVE_ROWS:
+            return self.space.neighbours_by(self.runner)
+        return self.space.neighbours
 
     @cached_property
     def matrix(self) -> Floats:
