@@ -116,6 +116,11 @@ def test_the_observed_valley_hangs_on_neither_seed_nor_row_order():
     assert np.ptp(p_values) <= 4 * np.sqrt(max(np.mean(p_values), 0.02) / 99)
 
 
+def test_a_search_that_keeps_nothing_still_says_how_far_it_went():
+    candidates = session_of(rng().random((900, 2))).candidates()
+    assert max(one.k for one in candidates) == 10 and candidates.searched_to >= 20
+
+
 def test_latent_classes_are_found():
     truth = np.arange(300) % 4
     answers = (rng().random((4, 16)) < 0.5)[truth] ^ (rng(1).random((300, 16)) < 0.1)

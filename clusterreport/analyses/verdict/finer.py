@@ -28,8 +28,10 @@ def with_finer_ks(plan: SearchPlan, judges: Judges) -> SearchPlan:
         is_promising = _is_within(table, WITHIN_REACH) | (table["separation"] >= 1)
         if not is_promising[upper].any():
             break
-    if table.empty or table["merit"].max() < LEAST_MERIT:
+    if table.empty:
         return plan
+    if table["merit"].max() < LEAST_MERIT:
+        return replace(plan, searched_to=int(table["k"].max()))
     leader = int(table.at[table["merit"].idxmax(), "k"])
     if leader >= STRETCHES[0][-1]:
         # The steps have passed over some k, and the truth may be one of them.
