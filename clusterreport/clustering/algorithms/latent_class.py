@@ -1,7 +1,6 @@
 """Latent class analysis: within a class, the answers are independent (Lazarsfeld and Henry 1968)."""
 
 import numpy as np
-from scipy.special import logsumexp
 
 from clusterreport._util.numeric import Floats, Integers
 
@@ -25,12 +24,15 @@ def answers(values: Floats) -> Floats:
 
 def latent_classes(given: Floats, start: Integers, k: int) -> Floats:
     """Rows × classes: memberships at the maximum of the likelihood that EM reaches from `start`."""
-    memberships, likelihood = np.eye(k)[start], -np.inf
+    # Classes × rows, so that sums over the few classes run along whole lines.
+    memberships, likelihood = np.eye(k)[:, start], -np.inf
     for _ in range(_ROUNDS):
-        sizes = memberships.sum(axis=0) + 2 * _PRIOR_ROWS
-        joint = given @ np.log((given.T @ memberships + _PRIOR_ROWS) / sizes) + np.log(sizes)
-        totals = logsumexp(joint, axis=1, keepdims=True)
-        memberships, before, likelihood = np.exp(joint - totals), likelihood, float(totals.mean())
+        sizes = memberships.sum(axis=1, keepdims=True) + 2 * _PRIOR_ROWS
+        joint = np.log((memberships @ given + _PRIOR_ROWS) / sizes) @ given.T + np.log(sizes)
+        top = joint.max(axis=0)
+        odds = np.exp(joint - top)
+        totals = odds.sum(axis=0)
+        memberships, before, likelihood = odds / totals, likelihood, float((top + np.log(totals)).mean())
         if abs(likelihood - before) < _SETTLED:
             break
-    return memberships
+    return memberships.T
