@@ -55,6 +55,6 @@ class Status(IntEnum):
 
     @classmethod
     def of(cls, error: BaseException) -> Status:
-        if isinstance(error, Cancelled) or _is_interrupt(error):
+        if isinstance(error, Cancelled) or _is_interrupt(error) or _is_interrupt(error.__cause__):
             return cls.STOPPED
         return cls.BAD_INPUT if isinstance(error, InputError | OSError) else cls.ERROR

@@ -10,6 +10,7 @@ import pytest
 
 from clusterreport import ValidationSession
 from clusterreport.cli.flags import overrides, parse
+from clusterreport.errors import Status
 from clusterreport.report.options import ReportOptions
 from clusterreport.settings import Settings
 from tests.recurring.conftest import folder  # noqa: F401
@@ -206,3 +207,10 @@ def test_the_command_and_the_report_agree_on_labels_that_halve_a_cluster(capsys)
     assert "cut through a dense stretch" in told and told.removeprefix("The supplied labels") in printed
     assert f"Sureness: {report['verdict']['sureness']}." in printed
     assert report["summary"]["answers"][2]["answer"].lower() == report["verdict"]["sureness"]
+
+
+def test_an_error_that_an_interrupt_caused_counts_as_a_stop():
+    error = RuntimeError()
+    assert Status.of(error) == Status.ERROR
+    error.__cause__ = KeyboardInterrupt()
+    assert Status.of(error) == Status.STOPPED

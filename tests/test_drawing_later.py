@@ -22,8 +22,9 @@ def session_of(**settings):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "gower"])
-def test_the_order_of_calls_and_the_workers_change_nothing(metric):
-    lazy = session_of(metric=metric, n_jobs=-1)
+@pytest.mark.parametrize("n_jobs", [2, -1])
+def test_the_order_of_calls_and_the_workers_change_nothing(metric, n_jobs):
+    lazy = session_of(metric=metric, n_jobs=n_jobs)
     eager = session_of(metric=metric, n_jobs=1, algorithms=default_names(lazy.dataset.space))
     verdict = lazy.verdict()
     assert len(lazy.results().verdict.left_out) == len(lazy.candidates()) - 1
