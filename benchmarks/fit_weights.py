@@ -27,6 +27,7 @@ from clusterreport.indices.agreement import adjusted_rand
 KEPT_ASIDE = 7  # every seventh table checks the fit
 LOST_GROUPS = 0.3  # the part of a partition's worth that counts each lost or spare group, however small
 NETWORKS, UNITS = 6, (128, 64)
+LAYERS = ("first", "first_bias", "second", "second_bias", "last", "last_bias")
 NOISE = 0.1  # standard deviations of a signal
 TABLES_PER_STEP, EPOCHS, RATE, DECAY = 16, 90, 0.004, 0.1
 SHARPNESS, RANKING = 25, 0.5  # of the contest between one table's partitions, and its weight in the loss
@@ -72,7 +73,7 @@ def kept_example(folder, seed):
 
 def fit(examples, names):
     fits = Parallel(-1)(delayed(fit_network)(examples, names, seed) for seed in range(NETWORKS))
-    layers = {name: np.concatenate([getattr(one, name) for one in fits]) for name in list(vars(fits[0]))[3:]}
+    layers = {name: np.concatenate([getattr(one, name) for one in fits]) for name in LAYERS}
     return replace(fits[0], **layers)
 
 

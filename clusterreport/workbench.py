@@ -7,7 +7,8 @@ from threading import RLock
 from typing import Any
 
 from clusterreport._util.process_state import task_conditions
-from clusterreport._util.tasks import ProgressBars, Runner
+from clusterreport._util.progress import ProgressBars
+from clusterreport._util.tasks import Runner
 from clusterreport.analyses.boundaries.boundaries import BoundariesResult, boundaries_of
 from clusterreport.analyses.hard import HardResult, hard_analysis
 from clusterreport.analyses.nulls.sample import tested_candidates, tested_partition, tested_table

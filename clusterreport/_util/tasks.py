@@ -1,6 +1,5 @@
 """Seeded tasks run through joblib, with progress and cancellation."""
 
-import sys
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -13,17 +12,13 @@ from typing import Any
 import numpy as np
 from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import get_active_backend
-from tqdm import tqdm
 
-from clusterreport._util.notebook import is_interactive_notebook
-from clusterreport._util.numeric import announce_compilation
 from clusterreport._util.process_state import task_conditions
 from clusterreport.errors import Cancelled, InputError, plain_interrupts
 
 Progress = Callable[[str, int, int], None]  # step, tasks done, tasks in all
 _CONNECT_SECONDS = 10
 _DASK_ATTEMPTS = 2
-_DELAY = 1.0  # seconds
 
 
 def generator(seed: int, *purpose: str | int) -> np.random.Generator:
@@ -200,25 +195,3 @@ def connect(address: str) -> Iterator[Any]:
         except TimeoutError as error:
             raise InputError(f"The Dask scheduler at {address!r} has no workers. Start one.") from error
         yield client
-
-
-class ProgressBars:
-    def __init__(self) -> None:
-        self._bar: Any = None
-        announce_compilation()
-
-    def __call__(self, step: str, done: int, total: int) -> None:
-        if done == 0:
-            self._close()
-            # A notebook would keep an empty red box for what went to standard error.
-            stream = sys.stdout if is_interactive_notebook() else sys.stderr
-            self._bar = tqdm(desc=step, total=total, delay=_DELAY, leave=False, file=stream)
-        elif self._bar is not None:
-            self._bar.update(done - self._bar.n)
-        if done == total:
-            self._close()
-
-    def _close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-        self._bar = None
